@@ -1,0 +1,124 @@
+# Checks of the arguments that users pass.
+
+#' Refuse whatever landed in the calling function's dots
+#' @param ... The caller's dots, which are not evaluated.
+#' @noRd
+check_dots <- function(...) {
+  if (...length() == 0) {
+    return(invisible())
+  }
+  name <- names(as.list(substitute(list(...))))[2]
+  if (is.null(name) || !nzchar(name)) {
+    abort(
+      "bad_argument", "An argument has no name, and no place is left for it.",
+      i = "Name it, as in {.code weights = w}."
+    )
+  }
+  known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
+  abort(
+    "bad_argument", "There is no argument {.arg {name}}.",
+    suggest(name, known) %||% c(i = "The arguments are {.arg {known}}.")
+  )
+}
+
+#' One of a set of strings, which may be abbreviated
+#' @param value The user's value. The whole set stands for its first member.
+#' @param choices Character vector.
+#' @param name String: the argument's name.
+#' @noRd
+check_choice <- function(value, choices, name = deparse(substitute(value))) {
+  if (identical(value, choices)) {
+    return(choices[1])
+  }
+  is_string <- rlang::is_string(value)
+  found <- if (is_string) pmatch(value, choices) else NA
+  if (is.na(found)) {
+    abort(
+      "bad_argument", "{.arg {name}} must be one of {.val {choices}}.",
+      if (is_string) suggest(value, choices)
+    )
+  }
+  choices[found]
+}
+
+#' A single TRUE or FALSE
+#' @inheritParams check_choice
+#' @noRd
+check_flag <- function(value, name = deparse(substitute(value))) {
+  if (!rlang::is_bool(value)) {
+    abort("bad_argument", "{.arg {name}} must be TRUE or FALSE.")
+  }
+  value
+}
+
+#' A single finite number in a closed range
+#' @inheritParams check_choice
+#' @param lowest,highest Numbers.
+#' @param whole Logical: must it be a whole number?
+#' @noRd
+check_number <- function(value, lowest = -Inf, highest = Inf, whole = FALSE,
+                         name = deparse(substitute(value))) {
+  valid <- is.numeric(value) && length(value) == 1 &&
+    all(is.finite(value), value >= lowest, value <= highest)
+  if (!valid || (whole && value != round(value))) {
+    abort("bad_argument", paste0(
+      "{.arg {name}} must be one ", if (whole) "whole ", "number",
+      if (is.finite(highest)) {
+        " from {lowest} to {highest}"
+      } else if (is.finite(lowest)) {
+        ", {lowest} or more"
+      }, "."
+    ))
+  }
+  value
+}
+
+#' A confidence level
+#' @param level The user's value.
+#' @noRd
+check_level <- function(level) {
+  if (!is.numeric(level) || !isTRUE(level > 0 & level < 1)) {
+    abort(
+      "bad_argument",
+      "{.arg level} must be one number between 0 and 1, such as 0.95."
+    )
+  }
+  level
+}
+
+#' A fit of this package, in a format that this version reads
+#' @param fit The user's value.
+#' @param name String: the argument's name.
+#' @noRd
+check_fit <- function(fit, name = deparse(substitute(fit))) {
+  if (!inherits(fit, "socreg_fit")) {
+    abort(
+      "bad_argument",
+      "{.arg {name}} must be a socreg fit, not {kind_of(fit)}.",
+      i = "Make one with {.fn fit_ols}, {.fn fit_logit} or another fitter."
+    )
+  }
+  if (!identical(.subset2(fit, "format_version"), format_version)) {
+    abort(
+      "format_version", "This fit was saved by a later version of socreg.",
+      i = "Update socreg to open it."
+    )
+  }
+  fit
+}
+
+#' Positions of coefficients given by name or number
+#' @param parm Character or numeric vector.
+#' @param names Character vector: all the coefficients' names.
+#' @noRd
+check_coefficients <- function(parm, names) {
+  found <- match(parm, if (is.character(parm)) names else seq_along(names))
+  if (anyNA(found)) {
+    unknown <- as.character(parm[is.na(found)][1])
+    abort(
+      "bad_argument", "The model has no coefficient {.val {unknown}}.",
+      suggest(unknown, names) %||% c(i = "It has {name_listing(names)}.")
+    )
+  }
+  found
+}

@@ -1,0 +1,67 @@
+#' Years married and happiness: five fictitious couples
+#'
+#' The worked example of simple regression in Table 2.1 of the book.
+#'
+#' @format A data frame of 5 rows:
+#' * `years`: years married.
+#' * `happiness`: a score for marital happiness.
+#' @source DeMaris, A. (2004). *Regression with Social Data*. Wiley. Table 2.1.
+#' @examples
+#' fit_ols(happiness ~ years, marriages)
+"marriages"
+
+#' Professors' salaries at one US college, 2008-09
+#'
+#' The college gathered these to watch for differences in pay between women and men.
+#'
+#' @format A data frame of 397 rows:
+#' * `salary`: for nine months, in dollars.
+#' * `rank`: assistant, associate or full.
+#' * `discipline`: a theoretical or an applied department.
+#' * `years_since_phd`, `years_of_service`.
+#' * `sex`: female or male.
+#' @source `Salaries` in the carData package (GPL 2 or later) of John Fox, Sanford
+#'   Weisberg and Brad Price, with the variables and categories renamed.
+#' @examples
+#' fit_ols(salary ~ rank + discipline + sex, professors)
+"professors"
+
+#' Married women's paid work, from the Panel Study of Income Dynamics
+#'
+#' @format A data frame of 753 rows:
+#' * `working`: whether she is in the labour force, no or yes.
+#' * `young_children`: her number of children aged 5 or under.
+#' * `older_children`: her number aged 6 to 18.
+#' * `age`: in years.
+#' * `college`, `husband_college`: whether each attended college.
+#' * `log_wage`: the log of her wage, imputed by regression if she is not working.
+#' * `other_income`: the family's income without hers, in thousands of dollars.
+#' @source Mroz, T. A. (1987). The sensitivity of an empirical model of married
+#'   women's hours of work to economic and statistical assumptions.
+#'   *Econometrica*, 55, 765-799. Taken from `Mroz` in the carData package (GPL 2
+#'   or later) of John Fox, Sanford Weisberg and Brad Price, with the variables
+#'   renamed.
+#' @examples
+#' fit_logit(working ~ ., wives)
+"wives"
+
+#' Voting intentions in Chile's 1988 plebiscite
+#'
+#' A national survey taken in April and May 1988, before the vote on whether
+#' Augusto Pinochet should stay in power. Some values are missing.
+#'
+#' @format A data frame of 2,700 rows:
+#' * `vote`: no (against Pinochet), yes, undecided or abstain.
+#' * `status_quo`: a scale of support for the status quo.
+#' * `age`: in years.
+#' * `sex`: female or male.
+#' * `education`: primary, secondary or higher.
+#' * `income`: monthly, in pesos.
+#' * `region`: Central, Metropolitan (around Santiago), North, South or Santiago.
+#' * `population`: of the respondent's community.
+#' @source FLACSO/Chile. Taken from `Chile` in the carData package (GPL 2 or
+#'   later) of John Fox, Sanford Weisberg and Brad Price, with the variables and
+#'   categories renamed.
+#' @examples
+#' fit_logit(vote ~ status_quo + sex, plebiscite, subset = vote %in% c("no", "yes"))
+"plebiscite"

@@ -1,0 +1,99 @@
+# How a categorical variable becomes columns.
+
+#' The levels of a factor or logical vector
+#' @param x Factor or logical vector.
+#' @noRd
+category_levels <- function(x) {
+  if (is.logical(x)) c("FALSE", "TRUE") else levels(x)
+}
+
+#' Each categorical predictor's contrasts: a function, its name, or a matrix
+#' @param variables List of a frame's variables.
+#' @param is_categorical Logical vector with an element for each variable.
+#' @param use Matrix from `term_usage()`.
+#' @param contrasts The user's `contrasts` argument.
+#' @noRd
+contrast_schemes <- function(variables, is_categorical, use, contrasts) {
+  is_predictor <- seq_along(variables) %in% which(rowSums(use) > 0)
+  categorical <- variables[is_categorical & is_predictor]
+  if (length(contrasts) > 0 && !(is.list(contrasts) && rlang::is_named(contrasts))) {
+    abort(
+      "bad_argument",
+      "{.arg contrasts} must be a named list, as in
+       {.code list(region = \"contr.sum\")}."
+    )
+  }
+  for (name in setdiff(names(contrasts), names(categorical))) {
+    abort(
+      "bad_argument",
+      "{.arg contrasts} names {.var {name}}, which is not a categorical
+       predictor in the model.", suggest(name, names(categorical))
+    )
+  }
+  Map(function(x, name) {
+    contrasts[[name]] %||% attr(x, "contrasts") %||%
+      as.character(getOption("contrasts"))[1 + is.ordered(x)]
+  }, categorical, names(categorical))
+}
+
+#' Dummy coding, which needs no matrix however many levels there are
+#' @param levels Character vector.
+#' @param omitted Integer: the reference level, or 0 for none.
+#' @noRd
+indicator_coding <- function(levels, omitted) {
+  list(
+    recipe = list(levels = length(levels), coding = omitted),
+    names = levels[seq_along(levels) != omitted]
+  )
+}
+
+#' A variable's coding for the engine, its column names, and its scheme as
+#' `lm` records it
+#' @param x Factor or logical vector.
+#' @param scheme A contrast function, its name, or a matrix.
+#' @param name String: the variable's name.
+#' @noRd
+build_coding <- function(x, scheme, name) {
+  levels <- category_levels(x)
+  if (identical(scheme, "contr.treatment")) {
+    return(c(indicator_coding(levels, 1L), scheme = scheme))
+  }
+  coding <- tryCatch(contrast_matrix(levels, scheme), error = function(e) {
+    abort(
+      "bad_argument", "The contrasts of {.var {name}} cannot be built.",
+      x = "{conditionMessage(e)}",
+      i = "It has {length(levels)} categor{?y/ies} in the rows used."
+    )
+  })
+  list(
+    recipe = list(levels = length(levels), coding = unname(coding)),
+    names = colnames(coding) %||% seq_len(ncol(coding)),
+    scheme = if (is.character(scheme)) scheme else coding
+  )
+}
+
+#' A contrast matrix, completed as `model.matrix()` completes it
+#' @inheritParams build_coding
+#' @param levels Character vector.
+#' @noRd
+contrast_matrix <- function(levels, scheme) {
+  template <- structure(integer(), levels = levels, class = "factor")
+  width <- if (is.matrix(scheme)) ncol(scheme)
+  template <- if (is.null(width)) {
+    stats::`contrasts<-`(template, value = scheme)
+  } else {
+    stats::`contrasts<-`(template, width, scheme)
+  }
+  coding <- attr(template, "contrasts")
+  if (is.character(coding)) {
+    # Base R's own are found even if stats is not attached.
+    build <- get0(coding, globalenv(), "function") %||% getExportedValue("stats", coding)
+    coding <- build(levels, contrasts = TRUE)
+  }
+  coding <- as.matrix(coding)
+  stopifnot(
+    "contrasts must be finite numbers" = is.numeric(coding) && all(is.finite(coding)),
+    "contrasts need a row for each category" = nrow(coding) == length(levels)
+  )
+  coding
+}

@@ -1,0 +1,161 @@
+# A design is a recipe for the columns of `model.matrix()`:
+#   terms          for each term, its `variables` (positions in the frame), which
+#                  of them are `categorical`, and those ones' `codings`
+#   labels         the terms' labels, "(Intercept)" included
+#   names, term_of each column's name, and the position of its term
+#   intercept, takes_offset, contrasts
+
+column_limit <- 5000
+
+intercept_term <- list(variables = integer())
+
+#' The design of a model's formula
+#' @param terms A terms object.
+#' @param variables List of a frame's variables.
+#' @param contrasts The user's `contrasts` argument.
+#' @noRd
+build_design <- function(terms, variables, contrasts) {
+  labels <- attr(terms, "term.labels")
+  intercept <- attr(terms, "intercept") == 1
+  is_categorical <- vapply(variables, is_category, NA)
+  is_categorical[1] <- FALSE
+  use <- term_usage(terms, is_categorical)
+  schemes <- contrast_schemes(variables, is_categorical, use, contrasts)
+  check_width(use, variables, schemes, labels, intercept)
+  codings <- Map(build_coding, variables[names(schemes)], schemes, names(schemes))
+  built <- lapply(seq_along(labels), function(j) {
+    build_term(use[, j], variables, is_categorical, codings)
+  })
+  if (intercept) {
+    built <- c(list(list(term = intercept_term, names = "(Intercept)")), built)
+  }
+  names <- lapply(built, .subset2, "names")
+  list(
+    terms = lapply(built, .subset2, "term"),
+    labels = c(if (intercept) "(Intercept)", labels),
+    names = as.character(unlist(names)),
+    term_of = rep.int(seq_along(names), lengths(names)),
+    intercept = intercept, takes_offset = TRUE,
+    contrasts = if (length(schemes) > 0) lapply(codings, .subset2, "scheme")
+  )
+}
+
+#' The design of a parameter that is the same for every row
+#' @param name String: the parameter's name.
+#' @noRd
+constant_design <- function(name) {
+  list(
+    terms = list(intercept_term), labels = name, names = name, term_of = 1L,
+    intercept = TRUE, takes_offset = FALSE
+  )
+}
+
+#' A design with only some of its terms, coded as before
+#' @param design A design.
+#' @param keep Increasing integer positions of terms.
+#' @noRd
+keep_terms <- function(design, keep) {
+  columns <- design$term_of %in% keep
+  design$intercept <- design$intercept && 1 %in% keep
+  design$terms <- design$terms[keep]
+  design$labels <- design$labels[keep]
+  design$names <- design$names[columns]
+  design$term_of <- match(design$term_of[columns], keep)
+  design
+}
+
+#' The positions of a design's terms, other than the intercept
+#' @param design A design.
+#' @noRd
+predictor_terms <- function(design) {
+  setdiff(seq_along(design$terms), which(design$intercept))
+}
+
+#' Is a variable coded by contrasts?
+#' @param x A frame's variable.
+#' @noRd
+is_category <- function(x) {
+  is.factor(x) || (is.logical(x) && is.null(dim(x)))
+}
+
+#' How each term uses each variable: 0 not, 1 by contrasts, 2 by every level
+#' @param terms A terms object.
+#' @param is_categorical Logical vector with an element for each variable.
+#' @noRd
+term_usage <- function(terms, is_categorical) {
+  use <- attr(terms, "factors")
+  if (length(use) == 0) {
+    return(matrix(0L, 1, 0))
+  }
+  if (any(use[1, ] > 0)) {
+    abort(
+      "bad_formula",
+      "The outcome {.var {rownames(use)[1]}} is also among the predictors.",
+      i = "Remove it from the right side of the formula."
+    )
+  }
+  if (attr(terms, "intercept") == 0) {
+    # The first factor takes the intercept's place.
+    first <- which(use > 0 & is_categorical[seq_len(nrow(use))])[1]
+    if (!is.na(first)) use[first] <- 2L
+  }
+  use
+}
+
+#' Refuse a design beyond the column limit, before anything large is built
+#' @param use Matrix from `term_usage()`.
+#' @param variables List of a frame's variables.
+#' @param schemes List from `contrast_schemes()`.
+#' @param labels Character vector of the terms' labels.
+#' @param intercept Logical.
+#' @noRd
+check_width <- function(use, variables, schemes, labels, intercept) {
+  whole <- reduced <- vapply(variables, NCOL, 0L)
+  for (name in names(schemes)) {
+    whole[name] <- length(category_levels(variables[[name]]))
+    scheme <- schemes[[name]]
+    reduced[name] <- if (is.numeric(scheme)) NCOL(scheme) else whole[name] - 1L
+  }
+  used <- seq_len(nrow(use))
+  widths <- round(exp(
+    log(reduced[used]) %*% (use == 1) + log(whole[used]) %*% (use == 2)
+  ))
+  if (sum(widths) + intercept > column_limit) {
+    abort(
+      "too_many_columns",
+      "The model needs {format_count(sum(widths) + intercept)} columns, and
+       the limit is {format_count(column_limit)}.",
+      x = "{.code {labels[which.max(widths)]}} alone needs
+           {format_count(max(widths))}.",
+      i = "Leave it out, or merge some of its categories."
+    )
+  }
+}
+
+#' One term's recipe and column names
+#' @param use Named integer vector: one column of `term_usage()`.
+#' @param variables List of a frame's variables.
+#' @param is_categorical Logical vector with an element for each variable.
+#' @param codings List of results of `build_coding()`.
+#' @noRd
+build_term <- function(use, variables, is_categorical, codings) {
+  positions <- which(use > 0)
+  term <- list(variables = as.vector(positions))
+  names <- NULL
+  for (k in seq_along(positions)) {
+    position <- positions[[k]]
+    x <- variables[[position]]
+    if (is_categorical[[position]]) {
+      coding <- codings[[names(variables)[position]]]
+      if (use[[position]] == 2) coding <- indicator_coding(category_levels(x), 0L)
+      term$categorical <- c(term$categorical, k)
+      term$codings[k] <- list(coding$recipe)
+      suffixes <- coding$names
+    } else {
+      suffixes <- if (NCOL(x) > 1) colnames(x) %||% seq_len(ncol(x))
+    }
+    own <- paste0(names(use)[position], suffixes)
+    names <- if (k == 1) own else paste(names, rep(own, each = length(names)), sep = ":")
+  }
+  list(term = term, names = names)
+}

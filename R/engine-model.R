@@ -1,0 +1,118 @@
+# A fit as the C++ engine sees it. src/bridge.cpp reads these lists.
+
+#' The engine's description of a fit on the rows that estimate it
+#' @param fit A fit, finished or not.
+#' @param frame A frame: the fit's own, or one made from new data.
+#' @param rows Integer data rows, or `NULL` for all of them.
+#' @noRd
+engine_model <- function(fit, frame = fit$frame,
+                         rows = fit$separation$remaining %||% frame$rows) {
+  fit <- unclass(fit)
+  indexes <- lapply(fit$indexes, function(index) {
+    list(
+      terms = engine_terms(index$design, frame$variables),
+      offset = if (index$design$takes_offset) frame$offset,
+      basis = index$basis
+    )
+  })
+  list(
+    family = fit$family, indexes = indexes,
+    responses = list(frame_response(frame)),
+    weights = frame$weights, counts = frame_counts(frame),
+    rows = rows, size = frame$size, sample_every = 1L,
+    runtime = engine_runtime()
+  )
+}
+
+#' A design's terms with their data attached
+#' @param design A design recipe.
+#' @param variables List of a frame's variables.
+#' @noRd
+engine_terms <- function(design, variables) {
+  lapply(design$terms, function(term) {
+    parts <- variables[term$variables]
+    for (k in term$categorical) {
+      parts[[k]] <- c(list(codes = parts[[k]]), term$codings[[k]])
+    }
+    parts
+  })
+}
+
+#' A least squares model of given columns, on the rows of another model
+#' @param model An engine model, whose rows and weights are kept.
+#' @param terms List of engine terms; `list()` is the intercept.
+#' @param response Numeric vector over the data rows, or one number.
+#' @noRd
+linear_model <- function(model, terms, response = 0) {
+  model$family <- "least_squares"
+  model$indexes <- list(list(terms = terms))
+  model$responses <- list(response)
+  model
+}
+
+#' The finite coefficients that the engine computes with
+#'
+#' They follow `$coefficients`, which other packages overwrite. Aliased ones
+#' count as 0, and infinite ones give way to the fit's finite solution.
+#' @param fit A fit.
+#' @noRd
+engine_coefficients <- function(fit) {
+  finite <- fit$finite_solution
+  given <- fit$coefficients[seq_along(finite)]
+  usable <- is.finite(given)
+  finite[usable] <- given[usable]
+  finite
+}
+
+#' One value for each of a model's rows
+#' @param model An engine model.
+#' @param coefficients Numeric vector.
+#' @param wanted String: a `RowValue` of src/pass/row_values.h.
+#' @param request String: a `Request` of src/families/family.h.
+#' @param covariance Matrix over the working parameters, where needed.
+#' @noRd
+row_values <- function(model, coefficients, wanted, request = "mean",
+                       covariance = numeric()) {
+  engine_rows(model, coefficients, request, wanted, covariance)
+}
+
+#' The model's columns times each of some coefficient vectors, without offset
+#' @param model An engine model.
+#' @param vectors Matrix with a row for each column of the first index.
+#' @return Matrix with a row for each of the model's rows.
+#' @noRd
+times_columns <- function(model, vectors) {
+  model <- linear_model(model, model$indexes[[1]]$terms)
+  vectors <- as.matrix(vectors)
+  products <- lapply(seq_len(ncol(vectors)), function(k) {
+    row_values(model, vectors[, k], "index")
+  })
+  matrix(as.numeric(unlist(products)), ncol = ncol(vectors))
+}
+
+#' The largest magnitude in each column of a model's first index
+#' @param model An engine model.
+#' @noRd
+column_reach <- function(model) {
+  engine_reach(linear_model(model, model$indexes[[1]]$terms))
+}
+
+#' A weighted summary of one vector over a frame's rows of positive weight
+#' @param frame A frame, or an engine model.
+#' @param x Numeric vector over the data rows, or one number.
+#' @param weights The same, or `NULL`.
+#' @noRd
+tally <- function(frame, x, weights = frame$weights) {
+  engine_tally(x, weights, frame$rows, frame$size)
+}
+
+#' The range, missingness and hash of whole columns, a row for each
+#' @param columns List of numeric, logical or factor vectors or matrices.
+#' @noRd
+digest <- function(columns) {
+  table <- engine_digest(columns, engine_runtime())
+  dimnames(table) <- list(
+    names(columns), c("lowest", "highest", "missing", "hash_high", "hash_low")
+  )
+  table
+}

@@ -1,0 +1,146 @@
+#' The usual methods for a fit
+#'
+#' A fit answers these as an `lm` or `glm` does. It also has their fields, such as
+#' `$coefficients`, `$residuals` and `$df.residual`.
+#'
+#' @param object,x,formula A socreg fit.
+#' @param complete Logical: keep aliased coefficients, which are `NA`?
+#' @param ... Not used.
+#'
+#' @details `nobs()` counts cases: the sum of frequency weights or of trials, and
+#'   otherwise the rows with positive weight. Grouped data have the log
+#'   likelihood and deviance of their single cases, so `AIC()` and `BIC()` do not
+#'   depend on how the data were grouped.
+#'
+#'   Sampling weights give no true likelihood, so `logLik()`, `AIC()` and `BIC()`
+#'   refuse them. The deviance then has the weights scaled to average 1.
+#'
+#'   `model.matrix()` builds the matrix on request. Fitting never does.
+#' @return As the same methods for [lm()] and [glm()].
+#'
+#' @section What a fit holds:
+#' A fit holds the variables of its model and no other column, nor anything else
+#' from the function that made it. It holds them whole, with the rows that
+#' `subset` or missing values left out, so filter the data first if those rows
+#' must not be shared. [saveRDS()] saves all that a fit needs.
+#'
+#' The variables are shared with the data and not copied. If data.table changes
+#' them in place, methods that read them stop with a `socreg_data_changed` error.
+#' The columns of a data.table itself are copied, and so are safe.
+#' @examples
+#' fit <- fit_logit(working ~ young_children + age, wives)
+#' coef(fit)
+#' c(logLik(fit), AIC(fit), BIC(fit), nobs(fit))
+#' head(model.matrix(fit))
+#' @name fit-methods
+NULL
+
+#' @rdname fit-methods
+#' @export
+coef.socreg_fit <- function(object, complete = TRUE, ...) {
+  coefficients <- .subset2(check_fit(object), "coefficients")
+  if (complete) coefficients else coefficients[!is.na(coefficients)]
+}
+
+#' @rdname fit-methods
+#' @export
+nobs.socreg_fit <- function(object, ...) {
+  object$frame$n
+}
+
+#' @rdname fit-methods
+#' @export
+deviance.socreg_fit <- function(object, ...) {
+  object$deviance
+}
+
+#' @rdname fit-methods
+#' @export
+df.residual.socreg_fit <- function(object, ...) {
+  object$df.residual
+}
+
+#' @rdname fit-methods
+#' @export
+sigma.socreg_fit <- function(object, ...) {
+  sqrt(mean_square_error(object))
+}
+
+#' @rdname fit-methods
+#' @export
+weights.socreg_fit <- function(object, ...) {
+  weights <- if (inherits(object, "socreg_linear")) object$weights else object$prior.weights
+  if (!is.null(weights)) pad_excluded(object, weights)
+}
+
+#' @rdname fit-methods
+#' @export
+logLik.socreg_fit <- function(object, ...) {
+  fit <- unclass(check_fit(object))
+  frame <- fit$frame
+  if (has_sampling_weights(fit)) {
+    abort(
+      "invalid_statistic",
+      "A fit with sampling weights has no true likelihood, and so no AIC, BIC
+       or likelihood-ratio test.",
+      i = "Compare models with {.fn anova}, which gives Wald tests."
+    )
+  }
+  is_linear <- fit$family == "least_squares"
+  value <- if (is_linear) normal_likelihood(object, fit$deviance) else fit$log_likelihood
+  structure(value, nobs = frame$n, df = fit$rank + is_linear, class = "logLik")
+}
+
+#' The normal log likelihood of a least squares fit, at its best variance
+#' @param fit A linear fit.
+#' @param error_squares Number: a weighted error sum of squares.
+#' @noRd
+normal_likelihood <- function(fit, error_squares) {
+  n <- fit$frame$n
+  value <- -n / 2 * (log(2 * pi * error_squares / n) + 1)
+  if (identical(fit$frame$weight_type, "precision")) {
+    weights <- fit$weights
+    value <- value + sum(log(weights[weights > 0])) / 2
+  }
+  value
+}
+
+#' @rdname fit-methods
+#' @export
+formula.socreg_fit <- function(x, ...) {
+  stats::formula(x$terms)
+}
+
+#' @rdname fit-methods
+#' @export
+terms.socreg_fit <- function(x, ...) {
+  terms <- x$terms
+  variables <- x$frame$variables[seq_len(length(attr(terms, "variables")) - 1)]
+  structure(terms, dataClasses = vapply(variables, stats::.MFclass, ""))
+}
+
+#' @rdname fit-methods
+#' @export
+model.frame.socreg_fit <- function(formula, ...) {
+  fit <- check_intact(formula)
+  frame <- fit$frame
+  columns <- frame$variables
+  if (!is.null(frame$weight_type)) {
+    before <- length(attr(fit$terms, "variables")) - 1
+    columns <- append(columns, list("(weights)" = given_weights(frame)), before)
+  }
+  rows <- used_rows(frame)
+  names <- if (is.null(frame$row_names)) rows else frame$row_names[rows]
+  structure(
+    lapply(columns, take_rows, frame$rows),
+    row.names = if (anyDuplicated(names)) make.unique(as.character(names)) else names,
+    terms = stats::terms(fit), na.action = fit$na.action, class = "data.frame"
+  )
+}
+
+#' @rdname fit-methods
+#' @export
+model.matrix.socreg_fit <- function(object, ...) {
+  frame <- stats::model.frame(object)
+  stats::model.matrix(stats::terms(object), frame, contrasts.arg = object$contrasts)
+}

@@ -1,0 +1,80 @@
+# What the user asked a fitter for, and a copy of the call that is safe to keep.
+
+row_arguments <- c("weights", "subset", "offset")
+
+#' Gather the arguments that every fitter shares
+#'
+#' Call it from the fitter itself, after `check_dots()`.
+#' @param fitter String: the fitter's name.
+#' @noRd
+read_request <- function(fitter) {
+  env <- parent.frame()
+  position <- sys.parent()
+  call <- match.call(
+    sys.function(position), sys.call(position),
+    envir = parent.frame(2)
+  )
+  if (is.null(call$formula)) {
+    abort(
+      "bad_formula", "{.arg formula} is missing.",
+      i = "Give the model first, as in {.code {fitter}(y ~ x, data)}."
+    )
+  }
+  request <- mget(
+    c("formula", "data", "na.action", "contrasts", "weight_type", "cluster"),
+    envir = env
+  )
+  request$vcov <- check_choice(env$vcov, variance_types, "vcov")
+  request$caller <- parent.frame(2)
+  for (name in row_arguments[row_arguments %in% names(call)]) {
+    # A quosure remembers where it was typed, even through a wrapper's dots.
+    quosure <- eval(as.call(list(rlang::enquo0, as.name(name))), env)
+    request[[name]] <- quosure
+    call[name] <- list(rlang::quo_get_expr(quosure))
+  }
+  call[[1]] <- as.name(fitter)
+  request$call <- strip_call(call)
+  request
+}
+
+#' A call without the data and environments that `do.call()` inlines in it
+#' @param call A fitter's matched call.
+#' @noRd
+strip_call <- function(call) {
+  for (name in names(call)[-1]) {
+    value <- call[[name]]
+    if (is.language(value) || is.function(value) ||
+      name %in% c("data", "cluster", row_arguments)) {
+      call[name] <- list(strip_inlined(value))
+    }
+  }
+  call
+}
+
+inlined <- as.name("<inlined>")
+
+#' An expression with each inlined object replaced by a placeholder
+#' @param x Any part of a call.
+#' @noRd
+strip_inlined <- function(x) {
+  if (is.symbol(x) || is.null(x) || (is.atomic(x) && length(x) == 1)) {
+    return(x)
+  }
+  if (!is.call(x)) {
+    return(if (is.pairlist(x) || is_package_function(x)) x else inlined)
+  }
+  if (identical(x[[1]], quote(`~`))) {
+    attributes(x) <- NULL
+    return(x)
+  }
+  # A function's fourth element is its source reference.
+  parts <- if (identical(x[[1]], quote(`function`))) x[1:3] else x
+  as.call(lapply(as.list(parts), strip_inlined))
+}
+
+#' Does a function belong to a package, so that saving it saves no user's data?
+#' @param x Any object.
+#' @noRd
+is_package_function <- function(x) {
+  is.function(x) && (is.primitive(x) || isNamespace(environment(x)))
+}

@@ -1,0 +1,188 @@
+# Text and factors as categories, and the checks on what they hold.
+
+# Far beyond the column limit, and still quick to sort.
+most_distinct_values <- 50000L
+
+#' `factor(x)`, found by hashing and without converting every value to text
+#' @param x Atomic vector.
+#' @param name String: its name in messages.
+#' @noRd
+quick_factor <- function(x, name) {
+  coded <- engine_code_values(x, most_distinct_values)
+  distinct <- x[coded$firsts]
+  if (is.null(coded$codes)) {
+    if (is.character(x)) check_not_numbers(distinct[1:1000], name, TRUE)
+    abort_identifier(name, paste("over", format_count(most_distinct_values)))
+  }
+  distinct <- factor(distinct)
+  structure(
+    as.integer(distinct)[coded$codes],
+    levels = levels(distinct), class = "factor", label = attr(x, "label", TRUE)
+  )
+}
+
+#' Refuse a variable that identifies rows and does not group them
+#' @param name String.
+#' @param count String: how many categories it has.
+#' @noRd
+abort_identifier <- function(name, count) {
+  abort(
+    "too_many_columns",
+    "{.var {name}} has {count} categories, so it looks like an ID.",
+    i = "Each category takes a column, and the limit is
+         {format_count(column_limit)} model columns, with fewer columns than rows.",
+    i = "Leave it out of the formula, group its values, or give it as
+         {.arg cluster}."
+  )
+}
+
+#' Which strings are empty or all spaces?
+#' @param x Character vector.
+#' @noRd
+is_blank <- function(x) {
+  grepl("^(\\s|\\xc2\\xa0)*$", x, perl = TRUE, useBytes = TRUE)
+}
+
+#' A factor with only some of its levels, and NA for the others
+#' @param x Factor.
+#' @param keep Logical vector with an element for each level.
+#' @noRd
+keep_levels <- function(x, keep) {
+  renumbered <- cumsum(keep)
+  renumbered[!keep] <- NA
+  structure(
+    renumbered[x],
+    levels = levels(x)[keep], class = class(x), label = attr(x, "label", TRUE),
+    # A contrast matrix no longer fits, but a contrast function's name does.
+    contrasts = if (is.character(attr(x, "contrasts"))) attr(x, "contrasts")
+  )
+}
+
+#' Text or a factor as a factor in which empty cells are missing
+#' @param x Character vector or factor.
+#' @param name String: its name in messages.
+#' @param rows Integer rows that the model may use, or `NULL` for all.
+#' @param as_read Logical: is this a column as read, and not a `factor()` call?
+#' @noRd
+as_categories <- function(x, name, rows, as_read) {
+  is_text <- is.character(x)
+  if (is_text) {
+    if (!is.null(rows)) x[-rows] <- NA
+    x <- quick_factor(x, name)
+  }
+  if (as_read) {
+    present <- engine_count_codes(x, nlevels(x), rows) > 0
+    check_not_numbers(utils::head(levels(x)[present], 1000), name, is_text)
+  }
+  blank <- is_blank(levels(x))
+  if (!any(blank)) {
+    return(x)
+  }
+  count <- sum(engine_count_codes(x, nlevels(x), rows)[blank])
+  if (count > 0) {
+    warn(
+      "empty_cells",
+      "{.var {name}} has {count} empty cell{?s}, treated as missing.",
+      i = "If they are a category, give it a name. If not, set them to NA to
+           silence this warning."
+    )
+  }
+  keep_levels(x, !blank)
+}
+
+number_pattern <- paste0(
+  "^[\\s$(<>+-]*(\\xe2\\x82\\xac|\\xc2\\xa3|\\xe2\\x88\\x92)?\\s*",
+  "(\\d+([.,' ]\\d+|\\xc2\\xa0\\d+)*[.,]?|[.,]\\d+)(e[+-]?\\d+)?",
+  "[\\s%)]*(\\xe2\\x82\\xac|\\xc2\\xa0)*$"
+)
+missing_pattern <- paste0(
+  "^\\s*([.?*-]+|\\.[a-z]|#?n[/.]?a\\.?|nan|null|#null!|#div/0!|#value!|",
+  "missing)\\s*$"
+)
+
+#' Refuse numbers that a reader took for text
+#'
+#' A few numerals, such as "1", "2" and "3+", pass as categories. Many do not,
+#' nor do a few among marks for a missing value or with decimal commas.
+#' @param values Character vector: the distinct values.
+#' @param name String.
+#' @param is_text Logical: text, as opposed to a factor, whose clean numerals
+#'   are taken to be deliberate.
+#' @noRd
+check_not_numbers <- function(values, name, is_text) {
+  matches <- function(pattern) {
+    grepl(pattern, values, ignore.case = TRUE, perl = TRUE, useBytes = TRUE)
+  }
+  numeral <- matches(number_pattern)
+  if (sum(numeral) < 2) {
+    return(invisible())
+  }
+  word <- !numeral & !is.na(values) & !is_blank(values)
+  mark <- matches(missing_pattern)
+  offends <- word
+  offends[numeral] <- is.na(suppressWarnings(as.numeric(values[numeral])))
+  is_many <- sum(numeral) > max(10, 2 * sum(word)) && (is_text || any(offends))
+  is_marked <- all(mark[word]) && any(mark | matches("\\d,\\d{1,2}\\s*$"))
+  if (is_many || is_marked) {
+    abort_numbers_as_text(name, values[offends], values[numeral])
+  }
+}
+
+#' The error for `check_not_numbers()`
+#' @param name String.
+#' @param offending Character vector: the values that R cannot read as numbers.
+#' @param numerals Character vector: the values that look like numbers.
+#' @noRd
+abort_numbers_as_text <- function(name, offending, numerals) {
+  abort(
+    "numbers_as_text", "{.var {name}} holds numbers that are stored as text.",
+    x = if (length(offending) > 0) {
+      "R cannot read {listing(offending)} as a number."
+    } else {
+      "Its values include {listing(numerals)}."
+    },
+    i = "To use it as a number, read the file again with {.arg na.strings} or
+         {.code dec = \",\"}, or clean it and convert it with {.fn as.numeric}.",
+    i = "To use it as categories, write {.code factor({name})} in the formula."
+  )
+}
+
+#' Warn of levels that differ only in capitals or spaces
+#' @param levels Character vector.
+#' @param name String.
+#' @noRd
+check_spellings <- function(levels, name) {
+  levels <- levels[validEnc(levels)]
+  key <- tolower(gsub("[\\s\u00a0]+", "", levels, perl = TRUE))
+  if (anyDuplicated(key) > 0) {
+    alike <- levels[order(key)][sort(key) %in% key[duplicated(key)]]
+    warn(
+      "similar_levels",
+      "{.var {name}} has categories that differ only in capitals or spaces:
+       {listing(alike, 10)}.",
+      i = "Each is fitted as its own group. If they are one, merge them with
+           {.fn trimws} and {.fn tolower}."
+    )
+  }
+}
+
+#' A factor with the levels that occur on a frame's rows
+#' @param x Factor.
+#' @param name String.
+#' @param rows Integer rows, or `NULL` for all.
+#' @noRd
+drop_unused_levels <- function(x, name, rows) {
+  used <- engine_count_codes(x, nlevels(x), rows) > 0
+  if (all(used)) {
+    return(x)
+  }
+  if (is.matrix(attr(x, "contrasts"))) {
+    warn(
+      "contrasts_dropped",
+      "The contrasts of {.var {name}} were dropped, because no row is in
+       {listing(levels(x)[!used])}.",
+      i = "Name them in the {.arg contrasts} argument to keep them."
+    )
+  }
+  keep_levels(x, used)
+}

@@ -1,0 +1,245 @@
+# Evaluating a formula's expressions, and finding what each of them reads.
+
+#' The value that a name has in the data, or else in an environment
+#' @param name String.
+#' @param data Data frame, list, environment or `NULL`.
+#' @param env Environment.
+#' @return The value as stored, or `NULL`.
+#' @noRd
+look_up <- function(name, data, env) {
+  value <- if (is.environment(data)) get0(name, data) else .subset2(data, name)
+  if (is.null(value)) {
+    return(get0(name, env))
+  }
+  if (is.list(data) && sum(names(data) == name, na.rm = TRUE) > 1) {
+    abort(
+      "bad_variable", "The data have several columns named {.var {name}}.",
+      i = "Rename all but one, for instance with {.fn make.unique}."
+    )
+  }
+  value
+}
+
+#' Report a name that is neither in the data nor in the workspace
+#' @param name String.
+#' @param data Data frame, list, environment or `NULL`.
+#' @param where String: the argument that should hold it.
+#' @noRd
+abort_unknown_variable <- function(name, data, where = "data") {
+  abort(
+    "unknown_variable", "There is no variable {.var {name}} in {.arg {where}}.",
+    if (is.null(data)) {
+      c(i = "Pass the data frame that holds it as {.arg data}.")
+    } else {
+      suggest(name, as.character(names(data))) %||%
+        c(i = "It has {name_listing(names(data))}.")
+    }
+  )
+}
+
+#' Rewrite an expression so that it reads only what it needs, and record that
+#'
+#' `survey$age` becomes one name, so that the fit keeps a column and not the
+#' whole of `survey`.
+#' @param expression Any part of a call.
+#' @param data,env As in `look_up()`.
+#' @param found Environment that collects `values`, `functions` and `unknown`.
+#' @param local Character vector of names bound by an enclosing `function()`.
+#' @noRd
+isolate <- function(expression, data, env, found, local = character()) {
+  if (is.symbol(expression)) {
+    name <- as.character(expression)
+    if (nzchar(name) && !name %in% local) {
+      record_value(name, look_up(name, data, env), found)
+    }
+    return(expression)
+  }
+  if (!is.call(expression) || rlang::is_call(expression, c("::", ":::", "~"))) {
+    return(expression)
+  }
+  if (is_extraction(expression, data, env, local)) {
+    name <- expression_name(expression)
+    record_value(name, eval(expression, data, env), found)
+    return(as.name(name))
+  }
+  head <- expression[[1]]
+  arguments <- seq_along(expression)[-1]
+  if (is.symbol(head)) {
+    found$functions <- c(found$functions, as.character(head))
+    if (identical(head, quote(`$`))) arguments <- 2
+    if (identical(head, quote(`function`))) {
+      local <- c(local, names(expression[[2]]))
+      expression <- expression[1:3]
+    }
+  }
+  for (k in arguments[arguments <= length(expression)]) {
+    expression[k] <- list(isolate(expression[[k]], data, env, found, local))
+  }
+  expression
+}
+
+#' Note one value that an expression reads
+#' @param name String.
+#' @param value The value, or `NULL` if the name is unknown.
+#' @param found As in `isolate()`.
+#' @noRd
+record_value <- function(name, value, found) {
+  if (is.null(value)) {
+    found$unknown <- c(found$unknown, name)
+  } else {
+    found$values[[name]] <- clean_column(value, name)
+  }
+}
+
+#' Does a call take a piece out of a table or list from outside the data?
+#' @inheritParams isolate
+#' @noRd
+is_extraction <- function(expression, data, env, local) {
+  root <- expression
+  indexes <- local[0]
+  while (rlang::is_call(root, c("$", "@", "[[", "["))) {
+    if (rlang::is_call(root, c("[[", "["))) {
+      indexes <- c(indexes, all.vars(root[-2]))
+    }
+    root <- root[[2]]
+  }
+  if (!is.symbol(root) ||
+    any(c(as.character(root), indexes) %in% c(names(data), local))) {
+    return(FALSE)
+  }
+  whole <- get0(as.character(root), env)
+  !is.null(whole) && (!is.atomic(whole) || is.matrix(whole))
+}
+
+#' Evaluate one of a model's expressions
+#' @param expression A symbol or call, or a value that `do.call()` inlined.
+#' @param data,env As in `look_up()`.
+#' @param name String: what to call it in messages.
+#' @return List: the `value`, the `recipe` that computes it for new data, what
+#'   it `reads`, and whether it had to skip rows with missing inputs.
+#' @noRd
+read_expression <- function(expression, data, env, name) {
+  if (is.symbol(expression)) {
+    value <- look_up(as.character(expression), data, env)
+    if (is.function(value) || is.null(value)) {
+      abort_unknown_variable(as.character(expression), data)
+    }
+    value <- clean_column(value, name)
+    reads <- list(value)
+    names(reads) <- as.character(expression)
+    return(list(value = value, recipe = expression, reads = reads))
+  }
+  found <- new.env(parent = emptyenv())
+  found$values <- list()
+  recipe <- isolate(expression, data, env, found)
+  result <- evaluate_rowwise(recipe, found$values, env)
+  if (inherits(result$value, "error")) {
+    abort_expression(result$value, name, found, data)
+  }
+  list(
+    value = clean_column(result$value, name), recipe = recipe,
+    predict_call = result$predict_call, reads = found$values,
+    functions = found$functions, skips_missing = result$skips_missing
+  )
+}
+
+#' Report why an expression could not be computed
+#' @param error The condition that it raised.
+#' @param name String: the expression's name.
+#' @param found As in `isolate()`.
+#' @param data As in `look_up()`.
+#' @noRd
+abort_expression <- function(error, name, found, data) {
+  if (inherits(error, "socreg_error")) stop(error)
+  suspects <- c(found$unknown, names(Filter(is.function, found$values)))
+  if (length(suspects) > 0) abort_unknown_variable(suspects[1], data)
+  for (input in names(Filter(is.character, found$values))) {
+    check_not_numbers(unique(found$values[[input]]), input, is_text = TRUE)
+  }
+  abort(
+    "bad_variable", "{.code {name}} cannot be computed.",
+    x = "{conditionMessage(error)}"
+  )
+}
+
+#' Evaluate a call, leaving out rows with missing inputs if they spoil it
+#'
+#' `poly()` refuses a missing value, and one makes all of `x - mean(x)` missing.
+#' Other calls, such as `is.na(x)`, need to see them.
+#' @param recipe A call.
+#' @param values Named list of what it reads.
+#' @param env Environment in which its functions are found.
+#' @return List whose `value` is a condition if the call failed.
+#' @noRd
+evaluate_rowwise <- function(recipe, values, env) {
+  attempt <- function(values) {
+    tryCatch(evaluate_recipe(recipe, values, env), error = identity)
+  }
+  value <- attempt(values)
+  spoiled <- inherits(value, "error") ||
+    (is.atomic(value) && anyNA(value) && all(is.na(value)))
+  complete <- if (spoiled) complete_inputs(values)
+  if (!is.null(complete)) {
+    value <- attempt(complete$values)
+  }
+  if (inherits(value, "error")) {
+    return(list(value = value))
+  }
+  predict_call <- with_constants(value, recipe)
+  if (!is.null(complete) && NROW(value) == sum(!is.na(complete$position))) {
+    value <- take_rows(value, complete$position)
+  }
+  list(
+    value = value, predict_call = predict_call,
+    skips_missing = !is.null(complete)
+  )
+}
+
+#' Evaluate a call on cleaned columns
+#' @inheritParams evaluate_rowwise
+#' @noRd
+evaluate_recipe <- function(recipe, values, env) {
+  if (rlang::is_call(recipe, c("factor", "as.factor"), n = 1)) {
+    x <- evaluate_recipe(recipe[[2]], values, env)
+    if (is_plain_vector(x) && !is.factor(x)) {
+      return(quick_factor(x, expression_name(recipe)))
+    }
+  }
+  if (any(c("as_factor", "to_factor") %in% all.names(recipe))) {
+    values <- lapply(values, restore_labels)
+  }
+  eval(recipe, values, env)
+}
+
+#' The inputs without the rows on which any is missing
+#' @param values Named list. Its longest members are taken to be columns.
+#' @return `NULL` if no row, or every row, would go. Otherwise the shortened
+#'   `values`, and each old row's `position` in them.
+#' @noRd
+complete_inputs <- function(values) {
+  sizes <- vapply(values, function(x) if (is.atomic(x)) NROW(x) else 0L, 0L)
+  is_column <- sizes == max(sizes, 1)
+  if (!any(is_column)) {
+    return(NULL)
+  }
+  kept <- which(do.call(stats::complete.cases, unname(values[is_column])))
+  if (length(kept) %in% c(0, max(sizes))) {
+    return(NULL)
+  }
+  values[is_column] <- lapply(values[is_column], take_rows, kept)
+  list(values = values, position = match(seq_len(max(sizes)), kept))
+}
+
+#' A call with the constants that it took from the data written into it
+#' @param value The call's result.
+#' @param recipe A call.
+#' @noRd
+with_constants <- function(value, recipe) {
+  if (!rlang::is_call(recipe, "scale", ns = c("", "base"))) {
+    return(if (is.object(value)) stats::makepredictcall(value, recipe) else recipe)
+  }
+  recipe <- match.call(base::scale, recipe)
+  recipe$center <- attr(value, "scaled:center") %||% FALSE
+  recipe$scale <- attr(value, "scaled:scale") %||% FALSE
+  recipe
+}

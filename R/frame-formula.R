@@ -1,0 +1,139 @@
+# From the user's formula and data to a terms object.
+
+#' The data argument as a list of columns, or an environment, or `NULL`
+#' @param data The user's value.
+#' @param name String: the argument's name.
+#' @noRd
+check_data <- function(data, name = "data") {
+  if (is.null(data) || is.list(data) || is.environment(data)) {
+    return(data)
+  }
+  if (is.table(data) || stats::is.mts(data)) {
+    return(as.data.frame(data))
+  }
+  abort(
+    "bad_argument",
+    "{.arg {name}} must be a data frame, but it holds {kind_of(data)}.",
+    i = if (is.character(data)) {
+      "Read a file first, with {.fn read.csv}, haven or readxl."
+    } else if (is.matrix(data)) {
+      "Convert a matrix with {.fn as.data.frame}."
+    }
+  )
+}
+
+#' The terms of a fitter's formula, with `.` expanded
+#' @param formula The user's value.
+#' @param data Data frame, list, environment or `NULL`.
+#' @noRd
+read_terms <- function(formula, data) {
+  if (!rlang::is_formula(formula, lhs = TRUE)) {
+    abort(
+      "bad_formula",
+      "{.arg formula} must name an outcome and predictors, as in {.code y ~ x}.",
+      i = if (is.data.frame(formula)) {
+        "The formula comes first, and the data second."
+      } else if (is.character(formula)) {
+        "Remove the quotes, or convert the text with {.fn as.formula}."
+      }
+    )
+  }
+  used <- all.names(formula[[3]])
+  if (any(c(".", "^", "*") %in% used) || length(used) > column_limit) {
+    check_term_count(formula[[3]], length(data) - 1)
+  }
+  if (!"." %in% used) {
+    data <- NULL
+  }
+  withCallingHandlers(
+    stats::terms.formula(formula, data = if (is.list(data)) data),
+    error = function(e) {
+      abort(
+        "bad_formula", "The formula cannot be read.",
+        x = "{conditionMessage(e)}"
+      )
+    }
+  )
+}
+
+#' Refuse a formula that R would take minutes to expand
+#' @param right Expression: the formula's right side.
+#' @param dot Number of columns that `.` stands for.
+#' @noRd
+check_term_count <- function(right, dot) {
+  terms <- count_terms(right, dot)
+  if (terms > column_limit) {
+    abort(
+      "too_many_columns",
+      "The formula has about {format_count(terms)} terms, and the limit is
+       {format_count(column_limit)} model columns.",
+      i = "Use fewer predictors, or interactions of lower order."
+    )
+  }
+}
+
+#' How many terms a formula expands to, if no variable is repeated
+#' @inheritParams check_term_count
+#' @noRd
+count_terms <- function(right, dot) {
+  total <- 0
+  # A long sum nests to the left, too deeply for recursion.
+  while (rlang::is_call(right, c("+", "-"), n = 2)) {
+    sign <- if (identical(right[[1]], quote(`+`))) 1 else -1
+    total <- total + sign * count_terms(right[[3]], dot)
+    right <- right[[2]]
+  }
+  if (!rlang::is_call(right, c("(", "*", ":", "/", "^"))) {
+    return(total + if (identical(right, quote(.))) dot else !is.numeric(right))
+  }
+  sides <- vapply(as.list(right)[-1], count_terms, 0, dot)
+  total + switch(as.character(right[[1]]),
+    "*" = sum(sides) + prod(sides),
+    ":" = prod(sides),
+    "^" = {
+      order <- if (is.numeric(right[[3]])) max(0, right[[3]]) else 1
+      sum(choose(sides[1], seq_len(min(order, max(0, sides[1])))))
+    },
+    sum(sides)
+  )
+}
+
+#' Positions of variables that the formula only removes, as in `y ~ . - id`
+#' @param terms A terms object.
+#' @noRd
+removed_variables <- function(terms) {
+  factors <- attr(terms, "factors")
+  count <- length(attr(terms, "variables")) - 1
+  used <- logical(count)
+  if (length(factors) > 0) {
+    used <- .rowSums(factors, count, ncol(factors)) > 0
+  }
+  used[c(1, attr(terms, "offset"))] <- TRUE
+  which(!used)
+}
+
+#' Terms that no longer need some of their variables
+#' @param terms A terms object.
+#' @param removed Integer positions of variables that no term uses.
+#' @noRd
+drop_variables <- function(terms, removed) {
+  attr(terms, "variables") <- attr(terms, "variables")[-(removed + 1)]
+  if (length(attr(terms, "factors")) > 0) {
+    attr(terms, "factors") <- attr(terms, "factors")[-removed, , drop = FALSE]
+  }
+  offsets <- attr(terms, "offset")
+  if (!is.null(offsets)) {
+    attr(terms, "offset") <- offsets - findInterval(offsets, removed)
+  }
+  terms
+}
+
+#' An expression's name, as `model.frame()` gives it
+#' @param expression A symbol or call.
+#' @noRd
+expression_name <- function(expression) {
+  if (is.symbol(expression)) {
+    return(as.character(expression))
+  }
+  paste(deparse(expression, width.cutoff = 500, backtick = TRUE), collapse = " ")
+}

@@ -1,0 +1,53 @@
+# The levels that a model's factors have on the rows that it uses.
+
+#' A frame whose predictors keep only the levels in use
+#' @param frame A frame with its weights settled.
+#' @noRd
+settle_levels <- function(frame) {
+  factors <- which(vapply(frame$variables, is.factor, NA)[-1]) + 1
+  if (!identical(frame$weight_type, "precision") &&
+    frame$n_rows < length(used_rows(frame))) {
+    frame <- drop_weightless_levels(frame, factors)
+  }
+  for (k in factors) {
+    name <- names(frame$variables)[k]
+    x <- drop_unused_levels(frame$variables[[k]], name, frame$rows)
+    check_level_count(x, name, frame)
+    check_spellings(levels(x), name)
+    frame <- replace_variable(frame, k, x)
+  }
+  frame
+}
+
+#' Leave out the rows of a level that no case is in, as in an empty table cell
+#' @param frame A frame.
+#' @param factors Integer positions of its factors.
+#' @noRd
+drop_weightless_levels <- function(frame, factors) {
+  weighted <- weighted_rows(frame)
+  for (x in frame$variables[factors]) {
+    is_present <- engine_count_codes(x, nlevels(x), weighted) > 0
+    rows <- used_rows(frame)
+    if (!all(is_present)) frame$rows <- rows[is_present[x[rows]]]
+  }
+  frame
+}
+
+#' Refuse a factor with one level, or with one for every case
+#' @param x Factor without unused levels.
+#' @param name String.
+#' @param frame A frame.
+#' @noRd
+check_level_count <- function(x, name, frame) {
+  if (nlevels(x) < 2) {
+    abort(
+      "bad_variable",
+      "{.var {name}} has only one category, {listing(levels(x))}, in the rows used.",
+      i = "Leave it out of the formula, or check {.arg subset} and which rows
+           have missing values."
+    )
+  }
+  if (nlevels(x) > column_limit + 1 || (nlevels(x) >= frame$n && frame$n > 20)) {
+    abort_identifier(name, format_count(nlevels(x)))
+  }
+}

@@ -1,0 +1,240 @@
+#' Tests of terms and of nested models
+#'
+#' With one fit, `anova()` adds the terms in turn and tests each. With several, it
+#' tests each model against the one before. `drop1()` tests each term against the
+#' model with all the others.
+#'
+#' @param object A socreg fit.
+#' @param ... For `anova()`, further fits, each nested in the next or the reverse.
+#' @param test String: `"F"` for least squares; `"LRT"` (or `"Chisq"`), the
+#'   likelihood-ratio test; `"Rao"` (or `"score"`); or `"Wald"`. The default is
+#'   the F or likelihood-ratio test. Under robust or clustered errors or sampling
+#'   weights, only the Wald test is valid, and it is the default.
+#' @param scope Character vector or one-sided formula: the terms to drop. The
+#'   default is every term that is not part of an interaction in the model.
+#' @param k Number: AIC's penalty for each parameter.
+#' @param scale,trace Not used. [step()] passes them.
+#' @return An `anova` table with the columns that [lm()] or [glm()] gives.
+#'
+#' @details The nested F statistic is the drop in the error sum of squares per
+#'   added coefficient, over the largest model's mean square error. The
+#'   likelihood-ratio statistic is the drop in deviance. Firth fits use the
+#'   penalised likelihood of the larger model for both.
+#'
+#'   Models must have the same outcome, rows and weights, and must really be
+#'   nested. All of this is checked. A logit is nested in a scobit.
+#' @references DeMaris (2004), chapters 3 and 7.
+#' @examples
+#' short <- fit_ols(salary ~ years_since_phd, professors)
+#' long <- update(short, . ~ . + rank + sex)
+#' anova(short, long)
+#' anova(long)
+#' drop1(fit_logit(working ~ young_children + age + college, wives))
+#' @export
+anova.socreg_fit <- function(object, ..., test = NULL) {
+  others <- list(...)
+  is_fit <- vapply(others, inherits, NA, "socreg_fit")
+  for (name in setdiff(names(others)[!is_fit], "")) {
+    abort("bad_argument", "There is no argument {.arg {name}}.", suggest(name, "test"))
+  }
+  fits <- lapply(c(list(object), unname(others)), check_intact, "...")
+  lapply(fits, check_estimator, "A test of nested models")
+  largest <- fits[[which.max(vapply(fits, `[[`, 0, "rank"))]]
+  test <- choose_test(fits, test)
+  with_progress("Testing", if (length(fits) == 1) {
+    sequential_table(object, test)
+  } else {
+    nested_table(fits, largest, test)
+  })
+}
+
+#' The test to use, once it is known to be valid
+#' @param fits List of fits.
+#' @param test The user's value, or `NULL`.
+#' @return "F", "LRT", "Rao" or "Wald".
+#' @noRd
+choose_test <- function(fits, test) {
+  is_linear <- fits[[1]]$family == "least_squares"
+  sandwiches <- Filter(function(fit) fit$variance$is_sandwich, fits)
+  if (is.null(test) || identical(test, "none")) {
+    return(if (length(sandwiches) > 0) "Wald" else if (is_linear) "F" else "LRT")
+  }
+  names <- c(F = "F", Chisq = "LRT", LRT = "LRT", Rao = "Rao", score = "Rao", Wald = "Wald")
+  if (identical(test, "wald")) test <- "Wald"
+  valid <- if (is_linear) c("F", "Wald") else names(names)[-1]
+  test <- names[[check_choice(test, valid)]]
+  if (test == "F" && length(sandwiches) > 0) {
+    return("Wald")
+  }
+  if (test != "Wald") {
+    lapply(sandwiches, check_likelihood_valid, "A likelihood-ratio or score test")
+  }
+  test
+}
+
+#' Test a smaller model against a larger one that contains it
+#' @param smaller,larger Fits.
+#' @param test String from `choose_test()`.
+#' @param largest The fit whose mean square error an F test uses.
+#' @param nesting List from `nest()`, evaluated only if needed.
+#' @noRd
+compare_pair <- function(smaller, larger, test, largest = larger,
+                         nesting = nest(smaller, larger)) {
+  df <- larger$rank - smaller$rank
+  gain <- smaller$deviance - larger$deviance
+  if (df == 0) {
+    return(test_result(test, NA, 0))
+  }
+  switch(test,
+    F = test_result("F", gain / df / mean_square_error(largest), c(df, largest$df.residual)),
+    Wald = wald_nested(smaller, larger, nesting),
+    Rao = test_result("Rao", score_statistic(smaller, larger, nesting), df),
+    LRT = test_result("LRT", if (larger$firth) penalised_gain(smaller, larger, nesting) else gain, df)
+  )
+}
+
+#' A smaller model's estimates as coefficients of a larger one
+#' @inheritParams compare_pair
+#' @noRd
+embedded_solution <- function(smaller, larger, nesting) {
+  solution <- smaller$finite_solution
+  own <- seq_len(ncol(nesting$columns))
+  embedded <- drop(nesting$columns %*% solution[own]) + nesting$shift
+  c(embedded, if (larger$family == "scobit") c(solution[-own], 0)[1])
+}
+
+#' Rao's (1948) score statistic, on the expected information as in `glm`
+#' @inheritParams compare_pair
+#' @noRd
+score_statistic <- function(smaller, larger, nesting) {
+  if (larger$firth || !is.null(smaller$separation) || !is.null(smaller$boundary)) {
+    abort(
+      "invalid_statistic",
+      "A score test needs an ordinary, finite maximum for the smaller model.",
+      i = "Use {.code test = \"LRT\"}."
+    )
+  }
+  # The larger model's own estimates play no part, so they may be infinite.
+  whole <- unclass(larger)
+  whole$separation <- NULL
+  whole <- prepare_design(if (whole$link == "scobit") with_alpha(whole) else whole)
+  totals <- engine_totals(
+    engine_model(whole), embedded_solution(smaller, whole, nesting), "expected", TRUE
+  )
+  sum(totals$gradient * invert(totals$information) %*% totals$gradient)
+}
+
+#' Twice the gain in the larger model's penalised likelihood
+#' @inheritParams compare_pair
+#' @noRd
+penalised_gain <- function(smaller, larger, nesting) {
+  used <- rowSums(involved_columns(larger, nesting$columns)) > 0
+  held <- intersect(which(!used), estimated_columns(larger))
+  if (length(held) != larger$rank - smaller$rank) {
+    abort(
+      "invalid_statistic",
+      "Firth fits can be compared only where the smaller leaves out columns of the larger.",
+      i = "Use {.code test = \"Wald\"}."
+    )
+  }
+  start <- embedded_solution(smaller, larger, nesting)
+  2 * (larger$penalised_likelihood - maximise_holding(larger, held, start)$value)
+}
+
+#' Each model tested against the one before
+#' @param fits List of fits.
+#' @inheritParams compare_pair
+#' @noRd
+nested_table <- function(fits, largest, test) {
+  tests <- lapply(seq_along(fits)[-1], function(k) {
+    pair <- fits[c(k - 1, k)]
+    check_comparable(pair[[1]], pair[[2]])
+    pair <- pair[order(c(pair[[1]]$rank, pair[[2]]$rank))]
+    if (inherits(pair[[1]], "socreg_scobit") && !inherits(pair[[2]], "socreg_scobit")) {
+      abort("not_nested", "The models are not nested: a logit cannot reproduce a scobit.")
+    }
+    if (test == "Wald") check_same_variance(pair[[1]], pair[[2]])
+    nesting <- nest(pair[[1]], pair[[2]])
+    compare_pair(pair[[1]], pair[[2]], test, largest, nesting)
+  })
+  df <- vapply(fits, `[[`, 0, "df.residual")
+  deviance <- vapply(fits, `[[`, 0, "deviance")
+  table <- list(df, deviance, c(NA, -diff(df)), c(NA, -diff(deviance)))
+  names(table) <- if (largest$family == "least_squares") {
+    c("Res.Df", "RSS", "Df", "Sum of Sq")
+  } else {
+    c("Resid. Df", "Resid. Dev", "Df", "Deviance")
+  }
+  if (test == "Wald") table <- table[c(1, 3)]
+  formulas <- vapply(fits, function(fit) expression_name(stats::formula(fit)), "")
+  anova_table(
+    c(table, test_columns(c(list(NULL), tests), test, largest)), seq_along(fits),
+    largest, test, paste0("Model ", seq_along(fits), ": ", formulas, collapse = "\n")
+  )
+}
+
+#' Refuse to test with a plain variance what the user gave a robust one
+#' @inheritParams compare_pair
+#' @noRd
+check_same_variance <- function(smaller, larger) {
+  if (smaller$variance$is_sandwich && !larger$variance$is_sandwich) {
+    abort(
+      "invalid_statistic",
+      "Only the smaller model has {smaller$variance$label} standard errors, but
+       the test uses the larger one's.",
+      i = "Fit both with the same {.arg vcov} and {.arg cluster}."
+    )
+  }
+}
+
+#' A table's columns for a list of tests, where `NULL` gives an empty row
+#' @param tests List of results of `test_result()`.
+#' @param test String from `choose_test()`.
+#' @param fit The largest fit.
+#' @param f_name String: what to call an F statistic.
+#' @noRd
+test_columns <- function(tests, test, fit, f_name = "F") {
+  column <- function(name) vapply(tests, function(x) x[[name]] %||% NA_real_, 0)
+  is_f <- test == "F" || (test == "Wald" && is.finite(fit$variance$df))
+  columns <- list(column("statistic"), column("p.value"))
+  names(columns) <- if (is_f) {
+    c(f_name, "Pr(>F)")
+  } else {
+    c(if (test == "Wald") "Chisq" else test, "Pr(>Chi)")
+  }
+  # The plain likelihood-ratio statistic is already there, as the deviance.
+  if (test == "LRT" && !fit$firth && f_name != "F value") columns[2] else columns
+}
+
+#' An `anova` table
+#' @param columns Named list.
+#' @param rows Vector of row names.
+#' @inheritParams test_columns
+#' @param detail String: the heading's last lines.
+#' @noRd
+anova_table <- function(columns, rows, fit, test, detail) {
+  title <- switch(test,
+    F = "Analysis of variance: F tests",
+    LRT = paste0("Analysis of deviance: ", if (fit$firth) "penalised ", "likelihood-ratio tests"),
+    Rao = "Analysis of deviance: score tests",
+    Wald = paste(c("Wald tests", fit$variance$label), collapse = "; standard errors: ")
+  )
+  structure(
+    columns,
+    row.names = as.character(rows), heading = c(paste0(title, "\n"), detail),
+    class = c("anova", "data.frame")
+  )
+}
+
+#' Refuse a fit whose estimates are not least squares or maximum likelihood
+#' @param fit A fit.
+#' @param what String: the statistic, to start a sentence.
+#' @noRd
+check_estimator <- function(fit, what) {
+  if (isFALSE(fit$converged)) {
+    abort(
+      "not_converged", "{what} needs a fit that has converged.",
+      i = "{convergence_notice(fit)[2]}"
+    )
+  }
+}

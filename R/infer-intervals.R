@@ -1,0 +1,143 @@
+#' Confidence intervals for a fit's coefficients
+#'
+#' The Wald interval is \eqn{b \pm c \cdot SE}, where \eqn{c} comes from the t or
+#' normal distribution, as the fit's tests do. The profile interval holds the
+#' values that a likelihood-ratio test would not reject, and is what
+#' [confint()] gives for a `glm`. It is better in small samples.
+#'
+#' @param object A socreg fit.
+#' @param parm Character or numeric vector: the coefficients. The default is all.
+#' @param level Number: the confidence level.
+#' @param method String: `"wald"` or `"profile"`. For least squares they are the
+#'   same. A Firth fit is profiled on its penalised likelihood. Profiles assume
+#'   that the likelihood is right, so they are refused under robust or clustered
+#'   errors and sampling weights.
+#' @param ... Not used.
+#' @return A matrix with a row for each coefficient. A profile limit is infinite
+#'   if the likelihood never falls far enough on that side.
+#' @references Venzon, D. J. and Moolgavkar, S. H. (1988). A method for computing
+#'   profile-likelihood-based confidence intervals. *Applied Statistics*, 37, 87-94.
+#' @examples
+#' fit <- fit_logit(working ~ young_children + age, wives)
+#' confint(fit)
+#' confint(fit, "young_children", method = "profile")
+#' @export
+confint.socreg_fit <- function(object, parm, level = 0.95,
+                               method = c("wald", "profile"), ...) {
+  check_dots(...)
+  fit <- unclass(check_fit(object))
+  check_level(level)
+  method <- check_choice(method, c("wald", "profile"))
+  names <- names(fit$coefficients)
+  columns <- if (missing(parm)) seq_along(names) else check_coefficients(parm, names)
+  limits <- wald_limits(
+    fit$coefficients, standard_errors(fit), level, fit$variance$df
+  )[columns, , drop = FALSE]
+  if (method == "profile") {
+    check_likelihood_valid(fit, "A profile interval")
+    if (fit$family != "least_squares") {
+      check_intact(object)
+      limits[] <- t(with_progress("Profiling", vapply(
+        columns, function(column) profile_limits(fit, column, level), numeric(2)
+      )))
+    }
+  }
+  tails <- 100 * c(1 - level, 1 + level) / 2
+  colnames(limits) <- paste(format(tails, trim = TRUE, scientific = FALSE, digits = 3), "%")
+  limits
+}
+
+#' A fit's standard errors
+#' @param fit A fit.
+#' @noRd
+standard_errors <- function(fit) {
+  variances <- diag(fit$variance$covariance, names = FALSE)
+  # Clustering in several ways can give a negative variance.
+  variances[variances < 0] <- NA
+  sqrt(variances)
+}
+
+#' Estimates less and plus their margins of error, as two columns
+#' @param estimate,error Numeric vectors.
+#' @param level Number.
+#' @param df Number: of the t distribution; `Inf` for the normal.
+#' @noRd
+wald_limits <- function(estimate, error, level, df) {
+  margin <- error * if (df > 0) stats::qt((1 + level) / 2, df) else NaN
+  cbind(estimate - margin, estimate + margin)
+}
+
+#' Refuse a likelihood-based statistic where the fit distrusts its likelihood
+#' @param fit A fit.
+#' @param what String: the statistic, to start a sentence.
+#' @noRd
+check_likelihood_valid <- function(fit, what) {
+  if (fit$variance$is_sandwich) {
+    abort(
+      "invalid_statistic",
+      "{what} assumes that the model's own variance is right, but this fit's
+       standard errors are {fit$variance$label}.",
+      i = "Use a Wald test or interval, which follows the fit's variance."
+    )
+  }
+}
+
+#' The two profile limits of one coefficient
+#' @param fit An unclassed likelihood fit.
+#' @param column Integer: the coefficient's position.
+#' @param level Number.
+#' @noRd
+profile_limits <- function(fit, column, level) {
+  if (is.na(standard_errors(fit)[column])) {
+    return(c(NA_real_, NA_real_))
+  }
+  model <- engine_model(fit)
+  map <- engine_basis_map(model)
+  covariances <- drop(map %*% fit$bread %*% map[column, ])
+  path <- covariances / sqrt(covariances[column])
+  target <- stats::qnorm((1 + level) / 2)
+  vapply(c(-1, 1), function(side) {
+    profile_root(fit, model, map[column, ], column, side * path, target)
+  }, 0)
+}
+
+#' Where the root of the likelihood-ratio statistic reaches a target
+#'
+#' The root is nearly linear in the coefficient, so Newton's method takes two or
+#' three steps. It is kept within the bracket found so far.
+#' @inheritParams profile_limits
+#' @param model The fit's engine model.
+#' @param row Numeric vector: the coefficient in terms of the working parameters.
+#' @param path Numeric vector: how the coefficients move as this one moves one SE.
+#' @param target Number: a normal quantile.
+#' @noRd
+profile_root <- function(fit, model, row, column, path, target) {
+  top <- fit$penalised_likelihood %||% fit$log_likelihood
+  bracket <- c(0, Inf)
+  known <- list(distance = 0, coefficients = fit$finite_solution)
+  distance <- target
+  for (step in 1:100) {
+    start <- known$coefficients + (distance - known$distance) * path
+    point <- maximise_holding(fit, column, start, model)
+    root <- sqrt(2 * max(0, top - point$value))
+    is_inside <- isTRUE(root < target)
+    bracket[2 - is_inside] <- distance
+    if (point$status == "converged") {
+      known <- list(distance = distance, coefficients = point$coefficients)
+    }
+    # At a constrained maximum the gradient is a multiple of the constraint.
+    slope <- -path[column] * sum(point$gradient * row * fit$reach^-2) / sum((row / fit$reach)^2)
+    proposal <- distance + (target - root) * root / slope
+    if (isTRUE(abs(proposal - distance) < 1e-5 * distance)) {
+      return(fit$finite_solution[column] + proposal * path[column])
+    }
+    if (!isTRUE(proposal > bracket[1] && proposal < min(bracket[2], 2 * distance))) {
+      proposal <- if (is.finite(bracket[2])) mean(bracket) else 2 * distance
+    }
+    if (is_inside && distance > 1e4) {
+      return(path[column] * Inf)
+    }
+    distance <- proposal
+  }
+  NA_real_
+}

@@ -1,0 +1,155 @@
+#' Fitted values and residuals
+#'
+#' Both are computed when asked for, so a fit stores neither.
+#'
+#' @param object A socreg fit.
+#' @param type String. As for [lm()] and [glm()]:
+#'   * `"response"`: the outcome less its fitted value;
+#'   * `"pearson"`: that over its modelled SD, times the root of the weight;
+#'   * `"deviance"`: the signed root of the row's share of the deviance;
+#'   * `"working"`: the response residual on the scale of \eqn{x'b};
+#'   * `"partial"`: a column for each term, holding the working residual plus
+#'     that term's share of \eqn{x'b}.
+#'
+#'   The default is `"response"` for least squares, and otherwise `"deviance"`.
+#' @param ... Not used.
+#' @return A named vector with a value for each row used. Under
+#'   `na.action = na.exclude`, dropped rows are there too, as `NA`.
+#' @examples
+#' line <- fit_ols(happiness ~ years, marriages)
+#' cbind(marriages, fitted = fitted(line), residual = residuals(line))
+#' @export
+residuals.socreg_fit <- function(object, type = NULL, ...) {
+  check_dots(...)
+  fit <- unclass(check_intact(object))
+  type <- check_choice(
+    type %||% if (fit$family == "least_squares") "response" else "deviance",
+    c("response", "deviance", "pearson", "working", "partial"), "type"
+  )
+  if (type == "partial") {
+    shares <- stats::predict(object, type = "terms")
+    return(pad_excluded(fit, row_residuals(fit, "working")) + shares)
+  }
+  pad_excluded(fit, row_residuals(fit, type, named = TRUE))
+}
+
+#' @rdname residuals.socreg_fit
+#' @export
+fitted.socreg_fit <- function(object, ...) {
+  check_dots(...)
+  pad_excluded(object, row_fitted(check_intact(object), "value"))
+}
+
+#' Named fitted values on the rows used
+#' @param fit A fit.
+#' @param wanted String: "value" or "index".
+#' @noRd
+row_fitted <- function(fit, wanted) {
+  name_rows(predict_rows(unclass(fit), fit$frame, wanted)$estimate, fit$frame)
+}
+
+#' The coded outcome on the rows used
+#' @param frame A frame.
+#' @noRd
+row_response <- function(frame) {
+  as.numeric(take_rows(frame_response(frame), frame$rows))
+}
+
+#' The weights on the rows used, or `NULL`
+#' @param frame A frame.
+#' @noRd
+row_weights <- function(frame) {
+  if (!is.null(frame$weights)) as.numeric(take_rows(frame$weights, frame$rows))
+}
+
+#' Residuals on the rows used
+#' @param fit A fit.
+#' @param type String.
+#' @param named Logical: name them by row?
+#' @noRd
+row_residuals <- function(fit, type, named = FALSE) {
+  fit <- unclass(fit)
+  frame <- fit$frame
+  residuals <- if (fit$family == "least_squares") {
+    row_values(engine_model(fit), engine_coefficients(fit), "slope", "observed")
+  } else {
+    binary_residuals(fit, type)
+  }
+  if (type %in% c("pearson", "deviance") && !is.null(frame$weights)) {
+    residuals <- residuals * sqrt(row_weights(frame) * sample_scale(fit))
+  }
+  if (named) name_rows(residuals, frame) else residuals
+}
+
+#' The logs of each row's probabilities of the event and of the other outcome
+#' @param fit An unclassed binary fit.
+#' @noRd
+log_probabilities <- function(fit) {
+  model <- engine_model(fit, rows = fit$frame$rows)
+  side <- separated_side(fit, model)
+  lapply(c(event = 1, other = 0), function(y) {
+    model$responses <- list(y)
+    logs <- row_values(model, engine_coefficients(fit), "value", "observed")
+    logs[side != 0] <- log(side[side != 0] == 2 * y - 1)
+    logs
+  })
+}
+
+#' A binary fit's unweighted residuals, exact however close a probability is to
+#' 0 or 1
+#' @param fit An unclassed binary fit.
+#' @param type String.
+#' @param y Numeric vector: the outcomes of the rows used, or others to try.
+#' @param logs List from `log_probabilities()`.
+#' @noRd
+binary_residuals <- function(fit, type, y = row_response(fit$frame),
+                             logs = log_probabilities(fit)) {
+  blend <- function(event, other) {
+    event <- y * event
+    other <- (1 - y) * other
+    replace(event, y == 0, 0) + replace(other, y == 1, 0)
+  }
+  response <- blend(exp(logs$other), -exp(logs$event))
+  switch(type,
+    response = response,
+    pearson = blend(exp((logs$other - logs$event) / 2), -exp((logs$event - logs$other) / 2)),
+    deviance = sign(response) *
+      sqrt(2 * pmax(0, blend(log(y) - logs$event, log1p(-y) - logs$other))),
+    working = {
+      model <- engine_model(fit, rows = fit$frame$rows)
+      slopes <- lapply(c(event = 1, other = 0), function(outcome) {
+        model$responses <- list(outcome)
+        first_column(row_values(model, engine_coefficients(fit), "slope", "observed"))
+      })
+      # The slope of log(1 - P) is -P' / (1 - P), and that of log(P) is P' / P.
+      blend(-1 / slopes$other, -1 / slopes$event)
+    }
+  )
+}
+
+#' A vector or matrix over a frame's rows, named by them
+#' @param x Vector or matrix.
+#' @param frame A frame.
+#' @noRd
+name_rows <- function(x, frame) {
+  if (is.matrix(x)) rownames(x) <- row_labels(frame) else names(x) <- row_labels(frame)
+  x
+}
+
+#' Put NA in the rows that `na.exclude` dropped
+#' @param fit A fit.
+#' @param x Vector or matrix over the rows used.
+#' @noRd
+pad_excluded <- function(fit, x) {
+  stats::naresid(fit$na.action, x)
+}
+
+#' Values for the complete rows of new data, with NA for the others
+#' @param x Vector or matrix.
+#' @param frame A frame for new data.
+#' @noRd
+over_new_rows <- function(x, frame) {
+  if (!is.null(frame$rows)) x <- take_rows(x, match(seq_len(frame$size), frame$rows))
+  frame$rows <- NULL
+  name_rows(x, frame)
+}

@@ -1,0 +1,133 @@
+# The covariance of the estimates.
+#
+# A fit's `bread` is the inverse of its default information, or of X'WX, over the
+# working parameters. A variance is a list of:
+#   type, label   what was asked for, and how printouts name it
+#   working       the covariance of the working parameters
+#   covariance    that of the coefficients, NA where there is none
+#   is_sandwich   whether likelihood-ratio and F tests must give way to Wald's
+#   df            of the reference t distribution; Inf for the normal
+#   pinned        cases of leverage 1, and what they leave without an error
+
+variance_types <- c(
+  "model", "observed", "expected", "HC0", "HC1", "HC2", "HC3", "robust"
+)
+
+#' Refuse a variance that is not defined under clustering
+#' @param type String.
+#' @param cluster List of cluster codes, or `NULL`.
+#' @noRd
+check_variance_type <- function(type, cluster) {
+  if (!is.null(cluster) && type %in% c("HC2", "HC3")) {
+    abort(
+      "bad_argument", "{type} corrects single cases, so it cannot be clustered.",
+      i = "With {.arg cluster}, leave {.arg vcov} out, or use {.val HC0},
+           {.val HC1} or {.val robust}."
+    )
+  }
+}
+
+#' Compute a variance
+#' @param fit An unclassed fit with its estimates.
+#' @param type String: one of `variance_types`.
+#' @param cluster List of cluster codes, or `NULL`.
+#' @noRd
+compute_variance <- function(fit, type, cluster) {
+  model <- engine_model(fit)
+  is_linear <- fit$family == "least_squares"
+  information <- switch(type,
+    observed = ,
+    robust = "observed",
+    expected = "expected",
+    fit$information
+  )
+  bread <- bread_for(fit, model, information)
+  is_classical <- type %in% variance_types[1:3] && is.null(cluster) &&
+    !has_sampling_weights(fit)
+  variance <- if (!is_classical) {
+    sandwich_variance(fit, model, type, cluster, bread)
+  } else if (is_linear) {
+    list(working = bread * fit$deviance / fit$df.residual, df = fit$df.residual)
+  } else {
+    list(working = bread, df = Inf, label = paste(information, "information"))
+  }
+  variance$type <- type
+  variance$is_sandwich <- !is_classical
+  variance$covariance <- coefficient_covariance(fit, model, variance)
+  variance
+}
+
+#' The inverse of one kind of information
+#' @param fit A fit with its estimates.
+#' @param model Its engine model.
+#' @param information String: "observed" or "expected".
+#' @noRd
+bread_for <- function(fit, model, information) {
+  # Under a canonical link the two kinds are the same.
+  if (fit$family %in% c("least_squares", "logit") ||
+    information == fit$information || anyNA(fit$bread)) {
+    return(fit$bread)
+  }
+  invert(engine_totals(model, fit$finite_solution, information, TRUE)$information)
+}
+
+#' A working covariance as that of the named coefficients
+#' @inheritParams bread_for
+#' @param variance List with `working` and perhaps `pinned`.
+#' @noRd
+coefficient_covariance <- function(fit, model, variance) {
+  names <- names(fit$coefficients)
+  covariance <- engine_model_covariance(model, variance$working)
+  if (nrow(covariance) < length(names)) {
+    # A parameter on its boundary is not the engine's.
+    padded <- match(seq_along(names), seq_len(nrow(covariance)))
+    covariance <- covariance[padded, padded, drop = FALSE]
+  }
+  unknown <- !is.finite(fit$coefficients) | names %in% variance$pinned$names
+  if (any(unknown)) {
+    covariance[unknown, ] <- NA
+    covariance[, unknown] <- NA
+  }
+  dimnames(covariance) <- list(names, names)
+  covariance
+}
+
+#' The covariance matrix of a fit's coefficients
+#'
+#' @param object A socreg fit.
+#' @param type String: any variance that the fitters' `vcov` takes. The default
+#'   is the one that the fit was asked for. See [weights-and-errors].
+#' @param cluster One-sided formula: other clusters than the fit's. By default
+#'   `"HC0"`, `"HC1"` and `"robust"` keep the fit's clusters, and the other types
+#'   have none.
+#' @param data Data frame that holds the clusters. The default is the fitted
+#'   data, which must be unchanged.
+#' @param complete Logical: keep the rows and columns of aliased coefficients,
+#'   which are `NA`?
+#' @param ... Not used.
+#' @return A matrix.
+#' @examples
+#' fit <- fit_probit(working ~ age + college, wives)
+#' vcov(fit)
+#' sqrt(diag(vcov(fit, type = "observed")))
+#' @export
+vcov.socreg_fit <- function(object, type = NULL, cluster = NULL, data = NULL,
+                            complete = TRUE, ...) {
+  check_dots(...)
+  fit <- unclass(check_fit(object))
+  variance <- fit$variance
+  if (!is.null(type) || !is.null(cluster)) {
+    check_intact(object)
+    type <- check_choice(type %||% variance$type, variance_types, "type")
+    cluster <- if (!is.null(cluster)) {
+      read_cluster(cluster, original_data(object, data, parent.frame()), fit$frame)
+    } else if (type %in% c("HC0", "HC1", "robust")) {
+      fit$frame$cluster
+    }
+    check_variance_type(type, cluster)
+    variance <- with_progress("Computing", compute_variance(fit, type, cluster))
+    announce(list(leverage_one = leverage_notice(fit, variance)))
+  }
+  kept <- complete | !is.na(fit$coefficients)
+  if (all(kept)) variance$covariance else variance$covariance[kept, kept, drop = FALSE]
+}

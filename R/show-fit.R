@@ -1,0 +1,196 @@
+# A fit's printout.
+
+#' @rdname summary.socreg_fit
+#' @export
+print.socreg_fit <- function(x, digits = 3, ...) {
+  check_fit(x)
+  print_blocks(
+    heading_lines(x), coefficient_lines(x, digits), wrap(statistic_lines(x), exdent = 2),
+    note_lines(x)
+  )
+  invisible(x)
+}
+
+#' What a printout calls the model
+#' @param fit A fit.
+#' @noRd
+model_title <- function(fit) {
+  UseMethod("model_title")
+}
+
+#' @export
+model_title.socreg_linear <- function(fit) {
+  is_weighted <- identical(fit$frame$weight_type, "precision")
+  paste("Linear regression by", if (is_weighted) "weighted" else "ordinary", "least squares")
+}
+
+#' @export
+model_title.socreg_binary <- function(fit) {
+  name <- c(
+    logit = "Logit", probit = "Probit", cloglog = "Complementary log-log",
+    scobit = "Scobit"
+  )[[fit$link]]
+  paste(name, "regression by", if (fit$firth) "Firth's penalised" else "maximum", "likelihood")
+}
+
+#' The lines above the table: what was modelled, on which rows, and how
+#' @param fit A fit.
+#' @noRd
+heading_lines <- function(fit) {
+  frame <- fit$frame
+  fields <- c(
+    Formula = expression_name(stats::formula(fit)),
+    Event = if (!is.null(frame$event)) {
+      paste0(
+        frame$event, " (", format_fixed(100 * fit$event_share, 1), "% of cases",
+        if (has_sampling_weights(fit)) ", weighted", ")"
+      )
+    },
+    Rows = rows_phrase(fit),
+    Weights = if (!is.null(frame$weight_type)) weights_phrase(fit),
+    "Standard errors" = fit$variance$label
+  )
+  c(model_title(fit), wrap(paste0(names(fields), ": ", fields), exdent = 2))
+}
+
+#' How many rows were used, and why others were not
+#' @param fit A fit.
+#' @noRd
+rows_phrase <- function(fit) {
+  frame <- fit$frame
+  selected <- length(frame$selected %||% seq_len(frame$size))
+  missing <- length(fit$na.action)
+  left_out <- c(
+    "dropped for missing values" = missing,
+    "with weight 0" = selected - missing - frame$n_rows,
+    "outside the subset" = frame$size - selected
+  )
+  left_out <- left_out[left_out > 0]
+  paste(c(
+    paste0(
+      format_count(frame$n_rows), " used",
+      if (frame$n != frame$n_rows) paste0(", standing for ", format_count(frame$n), " cases")
+    ),
+    paste(format_count(left_out), names(left_out))
+  ), collapse = "; ")
+}
+
+#' Where the weights come from, and their type
+#' @param fit A weighted fit.
+#' @noRd
+weights_phrase <- function(fit) {
+  source <- fit$call$weights
+  paste0(
+    if (isTRUE(fit$frame$is_proportion)) "trials" else fit$frame$weight_type,
+    if (is.language(source) && !identical(source, inlined)) {
+      paste0(" (", expression_name(source), ")")
+    }
+  )
+}
+
+#' The four columns of `summary.lm`, for every coefficient
+#' @param fit A fit.
+#' @noRd
+coefficient_table <- function(fit) {
+  df <- fit$variance$df
+  errors <- standard_errors(fit)
+  statistics <- fit$coefficients / errors
+  p <- if (df > 0) 2 * stats::pt(-abs(statistics), df) else NaN * statistics
+  letter <- if (is.finite(df)) "t" else "z"
+  matrix(c(fit$coefficients, errors, statistics, p), ncol = 4, dimnames = list(
+    names(fit$coefficients),
+    c("Estimate", "Std. Error", paste(letter, "value"), paste0("Pr(>|", letter, "|)"))
+  ))
+}
+
+#' Standardized coefficients of a linear fit with an intercept, or else `NULL`
+#' @param fit A fit.
+#' @noRd
+standardized_slopes <- function(fit) {
+  if (!is.null(fit$sd_ratios) && fit_design(fit)$intercept) {
+    replace(fit$coefficients * fit$sd_ratios, 1, NA)
+  }
+}
+
+#' The table of coefficients
+#' @param fit A fit.
+#' @param digits Integer: the fewest decimals.
+#' @param level Number: the level of intervals to show, or `NULL` for none.
+#' @noRd
+coefficient_lines <- function(fit, digits, level = NULL) {
+  check_number(digits, 0, 15, whole = TRUE)
+  table <- coefficient_table(fit)
+  if (nrow(table) == 0 || identical(fit$boundary, "divergent")) {
+    return("No coefficients are estimated.")
+  }
+  estimates <- list(b = table[, 1], SE = table[, 2])
+  if (!is.null(level)) {
+    limits <- wald_limits(table[, 1], table[, 2], level, fit$variance$df)
+    estimates[paste0(c("Lower ", "Upper "), 100 * level, "%")] <- list(limits[, 1], limits[, 2])
+  }
+  estimates <- format_estimates(estimates, table[, 2], digits)
+  estimates$b[is.na(table[, 1])] <- "NA"
+  columns <- c(list(rownames(table)), estimates[1:2])
+  columns[[substr(colnames(table)[3], 1, 1)]] <- format_fixed(table[, 3])
+  standardized <- standardized_slopes(fit)
+  if (is.null(level) && length(standardized) > 1) {
+    columns[["Standardized b"]] <- format_fixed(standardized)
+  }
+  format_table(c(columns, list(p = format_p(table[, 4])), estimates[-(1:2)]))
+}
+
+#' The lines under the table: the model's test and fit
+#' @param fit A fit.
+#' @noRd
+statistic_lines <- function(fit) {
+  UseMethod("statistic_lines")
+}
+
+#' @export
+statistic_lines.socreg_linear <- function(fit) {
+  r2 <- format_fixed(linear_r_squared(fit), missing = "NA")
+  c(
+    format_test(model_test(fit)),
+    paste0(
+      "R-squared = ", r2[1], ", adjusted R-squared = ", r2[2],
+      ", MSE = ", format_figure(mean_square_error(fit))
+    ),
+    if (length(r2) > 2) paste("R-squared of the weighted data, which lm prints =", r2[3]),
+    if (!fit_design(fit)$intercept) "With no intercept, R-squared is measured about 0."
+  )
+}
+
+#' @export
+statistic_lines.socreg_binary <- function(fit) {
+  c(
+    format_test(model_test(fit)),
+    if (!has_sampling_weights(fit)) {
+      paste0(
+        "Log likelihood = ", format_fixed(fit$log_likelihood),
+        if (fit$firth) paste0(" (penalised: ", format_fixed(fit$penalised_likelihood), ")")
+      )
+    }
+  )
+}
+
+#' @export
+statistic_lines.socreg_scobit <- function(fit) {
+  alpha <- exp(c(fit$coefficients[["log_alpha"]], stats::confint(fit, "log_alpha")))
+  figures <- format_figure(alpha)
+  test <- format_test(alpha_test(fit))
+  c(
+    NextMethod(),
+    if (is.null(fit$boundary)) {
+      paste0("Alpha = ", figures[1], ", 95% interval ", figures[2], " to ", figures[3])
+    },
+    if (!is.null(test)) paste("Against logit (alpha = 1):", sub("^Like", "like", test))
+  )
+}
+
+#' The fit's notices, as notes
+#' @param fit A fit.
+#' @noRd
+note_lines <- function(fit) {
+  notices <- fit$notices
+  wrap(vapply(notices, function(lines) paste("Note:", lines[1], lines[2]), ""), exdent = 2)
+}

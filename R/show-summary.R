@@ -1,0 +1,105 @@
+#' Print and summarise a fit
+#'
+#' `print()` shows what was modelled, the rows used, the coefficients and the
+#' test of the model. `summary()` shows confidence intervals too, and more
+#' measures of fit.
+#'
+#' @param x,object A socreg fit.
+#' @param digits Integer: the fewest decimals for coefficients. More are shown
+#'   where a standard error needs them.
+#' @param level Number: the confidence level.
+#' @param ... Not used.
+#' @return `summary()` gives a list. `coef()` of it is the matrix of estimates,
+#'   standard errors, t or z values and p-values, without aliased coefficients.
+#'   For a linear fit it also holds `standardized`, `sigma`, `r.squared`,
+#'   `adj.r.squared` and `fstatistic`; for a binary one, `deviance` and
+#'   `null.deviance`.
+#' @examples
+#' fit <- fit_ols(salary ~ years_since_phd + sex, professors)
+#' summary(fit)
+#' coef(summary(fit))
+#' @export
+summary.socreg_fit <- function(object, level = 0.95, ...) {
+  check_dots(...)
+  fit <- unclass(check_fit(object))
+  aliased <- seq_along(fit$coefficients) %in% last_columns(fit$dependencies)
+  summary <- list(
+    fit = object, level = check_level(level), call = fit$call,
+    coefficients = coefficient_table(fit)[!aliased, , drop = FALSE],
+    aliased = stats::setNames(aliased, names(fit$coefficients)),
+    df = c(fit$rank, fit$df.residual, length(aliased))
+  )
+  if (fit$family == "least_squares") {
+    r2 <- linear_r_squared(fit)
+    test <- model_test(fit)
+    summary <- c(summary, list(
+      standardized = standardized_slopes(fit), sigma = sqrt(mean_square_error(fit)),
+      r.squared = r2[["r2"]], adj.r.squared = r2[["adjusted"]],
+      fstatistic = if (test$df[1] > 0) {
+        c(value = test$statistic, numdf = test$df[1], dendf = test$df[2])
+      }
+    ))
+  } else {
+    summary <- c(summary, fit[c("deviance", "null.deviance", "df.residual", "df.null", "iter")])
+  }
+  class(summary) <- "socreg_summary"
+  summary
+}
+
+#' @export
+print.socreg_summary <- function(x, digits = 3, ...) {
+  fit <- x$fit
+  do.call(print_blocks, c(
+    list(heading_lines(fit), coefficient_lines(fit, digits, x$level)),
+    list(wrap(statistic_lines(fit), exdent = 2)), summary_blocks(fit), list(note_lines(fit))
+  ))
+  invisible(x)
+}
+
+#' The groups of lines that a summary adds to a printout
+#' @param fit A fit.
+#' @noRd
+summary_blocks <- function(fit) {
+  UseMethod("summary_blocks")
+}
+
+#' @export
+summary_blocks.socreg_linear <- function(fit) {
+  squares <- c(fit$null.deviance - fit$deviance, fit$deviance, fit$null.deviance)
+  df <- c(fit$df.null - fit$df.residual, fit$df.residual, fit$df.null)
+  decimals <- if (squares[3] >= 1e7) 0 else decimals_for(squares[3])
+  standardized <- standardized_slopes(fit)[-1]
+  list(
+    if (length(standardized) > 0) {
+      format_table(list(names(standardized), "Standardized b" = format_fixed(standardized)))
+    },
+    format_table(list(
+      Source = c("Regression", "Error (residual)", "Total"),
+      "Sum of squares" = format_fixed(squares, decimals, squares[3] < 1e-4),
+      df = format_fixed(df, 0),
+      "Mean square" = format_fixed(c(squares[1:2] / df[1:2], NA), decimals, squares[3] < 1e-4)
+    ))
+  )
+}
+
+#' @export
+summary_blocks.socreg_binary <- function(fit) {
+  frame <- fit$frame
+  on_df <- function(name, deviance, df) {
+    paste(name, "=", format_fixed(deviance), "on", format_count(df), "df")
+  }
+  list(c(
+    on_df("Deviance", fit$deviance, fit$df.residual),
+    on_df("Null deviance", fit$null.deviance, fit$df.null),
+    if (!is.null(frame$trials) || isTRUE(frame$is_proportion)) {
+      grouped <- sum(row_residuals(check_intact(fit), "deviance")^2)
+      on_df("Grouped deviance, which glm prints", grouped, frame$n_rows - fit$rank)
+    },
+    if (!has_sampling_weights(fit)) {
+      paste0("AIC = ", format_fixed(stats::AIC(fit)), ", BIC = ", format_fixed(stats::BIC(fit)))
+    },
+    if (fit$converged && fit$iter > 0 && is.null(fit$boundary)) {
+      paste("Newton-Raphson converged in", fit$iter, if (fit$iter == 1) "iteration." else "iterations.")
+    }
+  ))
+}

@@ -1,0 +1,43 @@
+#' socreg: regression with social data
+#'
+#' The methods of Alfred DeMaris's *Regression with Social Data*, with printouts
+#' that a student can read and an engine that handles millions of rows. Start
+#' with `vignette("socreg")`.
+#'
+#' @section Options:
+#' * `socreg.threads`: the number of threads. The default is the number of
+#'   cores, up to 8. It never changes a result.
+#' * `socreg.instructions`: `"avx512"`, `"avx2"` or `"baseline"`. The default is
+#'   the fastest that the processor has. Results differ only in rounding; choose
+#'   `"baseline"` to get the same rounding on every x86 machine.
+#'
+#' @section Conditions:
+#' Errors have the class `socreg_error` and warnings `socreg_warning`. Each also
+#' has a class for its cause. The warnings are:
+#'
+#' | Class | Meaning |
+#' |---|---|
+#' | `socreg_aliased` | a column is a combination of others, so its coefficient is `NA` |
+#' | `socreg_separation` | some rows are predicted perfectly, so a coefficient is infinite |
+#' | `socreg_boundary` | a parameter, such as scobit's alpha, runs to 0 or infinity |
+#' | `socreg_not_converged` | the maximum was not reached |
+#' | `socreg_empty_cells` | empty text was treated as missing |
+#' | `socreg_similar_levels` | categories differ only in capitals or spaces |
+#' | `socreg_leverage_one` | one case fixes a coefficient, so it has no HC2 or HC3 error |
+#' | `socreg_not_estimable` | the data cannot determine a prediction, so it is `NA` |
+#' | `socreg_extrapolation` | a prediction lies beyond the observed values |
+#'
+#' @section Limits:
+#' A model has at most 5,000 columns, one for each coefficient.
+#'
+#' @references DeMaris, A. (2004). *Regression with Social Data: Modeling
+#'   Continuous and Limited Response Variables*. Wiley.
+#' @useDynLib socreg, .registration = TRUE
+#' @importFrom Rcpp evalCpp
+#' @importFrom rlang %||%
+#' @keywords internal
+"_PACKAGE"
+
+.onLoad <- function(libname, pkgname) {
+  detect_runtime()
+}

@@ -1,0 +1,114 @@
+#' Weights, and robust and clustered standard errors
+#'
+#' Every fitter takes `weights`, `weight_type`, `vcov` and `cluster`. Each later
+#' test, interval and table uses the variance that they ask for, and the printout
+#' names it.
+#'
+#' @section Weights:
+#' The three types give the same coefficients and different standard errors.
+#'
+#' | `weight_type` | A weight is | Agrees with |
+#' |---|---|---|
+#' | `"precision"` | 1 over the row's error variance, up to a constant | [lm()] |
+#' | `"frequency"` | the number of identical cases in the row | the rows repeated |
+#' | `"sampling"` | 1 over the chance of being sampled | `survey::svyglm()` |
+#'
+#' Least squares takes precision weights unless told otherwise. A likelihood
+#' model must be told, because census weights are whole numbers too, and read as
+#' frequencies they make standard errors far too small. It need not be told if
+#' every weight is 0 or 1, or if the outcome is a proportion of that many trials.
+#'
+#' A row of weight 0 counts for nothing, in the sample size too. Expressions such
+#' as `mean(x)` and `ns(x, 3)` in a formula see the rows and not their weights.
+#'
+#' Sampling weights give design-based errors for a design without strata, whose
+#' sampling units are the rows or the clusters. Tests are then Wald t and F
+#' tests, on the number of units less the number of coefficients. There is no
+#' likelihood, and so no AIC.
+#'
+#' @section Variances:
+#' With \eqn{B} the inverse information and \eqn{M} the sum of the squared scores,
+#' a sandwich variance is \eqn{B M B}. There are \eqn{n} cases and \eqn{p}
+#' coefficients, and \eqn{h} is a case's leverage.
+#'
+#' | `vcov` | Variance |
+#' |---|---|
+#' | `"model"` | as [lm()] or [glm()]: the expected information; for scobit, the observed |
+#' | `"observed"`, `"expected"` | that information; Stata uses the observed |
+#' | `"HC0"` | White's (1980) sandwich |
+#' | `"HC1"` | HC0 times \eqn{n / (n - p)} |
+#' | `"HC2"`, `"HC3"` | each squared score over \eqn{1 - h}, or over its square |
+#' | `"robust"` | Stata's: HC1 for least squares; else observed, times \eqn{n / (n - 1)} |
+#'
+#' A case of leverage 1, such as the only one in its category, has no HC2 or HC3
+#' term. The coefficients that it fixes get `NA`, and the others stand.
+#'
+#' @section Clusters:
+#' `cluster = ~ school` adds the scores within each of \eqn{G} schools first. As
+#' in `sandwich::vcovCL()`, the variance is multiplied by \eqn{G / (G - 1)}, and
+#' for least squares by \eqn{(n - 1) / (n - p)} too. `~ school + year` clusters
+#' both ways. HC2 and HC3 cannot be clustered.
+#'
+#' Clustered t tests have \eqn{n - p} degrees of freedom, as `lmtest::coeftest()`
+#' gives. With `vcov = "robust"` they have Stata's \eqn{G - 1}, which is safer
+#' when clusters are few.
+#'
+#' @references White, H. (1980). A heteroskedasticity-consistent covariance matrix
+#' estimator and a direct test for heteroskedasticity. *Econometrica*, 48, 817-838.
+#'
+#' MacKinnon, J. G. and White, H. (1985). Some heteroskedasticity-consistent
+#' covariance matrix estimators with improved finite sample properties. *Journal
+#' of Econometrics*, 29, 305-325.
+#'
+#' Binder, D. A. (1983). On the variances of asymptotically normal estimators from
+#' complex surveys. *International Statistical Review*, 51, 279-292.
+#' @examples
+#' fit_ols(salary ~ years_since_phd + sex, professors, vcov = "HC3")
+#'
+#' passengers <- as.data.frame(Titanic)
+#' fit_logit(Survived ~ Class + Sex, passengers, weights = Freq, weight_type = "frequency")
+#' @name weights-and-errors
+NULL
+
+#' How survey data are read
+#'
+#' Fitters take data frames, tibbles and data.tables from [read.csv()], haven,
+#' readxl and the like. Where base R would fit a wrong model without a word,
+#' socreg fits the right one or stops with the reason.
+#'
+#' @section Columns:
+#' | Column | Treatment |
+#' |---|---|
+#' | labelled, from SPSS or Stata | numbers; write `factor(x)` or `haven::as_factor(x)` for categories |
+#' | declared missing codes | missing, before any transformation |
+#' | `integer64` | numbers |
+#' | dates, date-times, durations | days, seconds, and the duration's own units |
+#' | text and factors | categories; unused levels are dropped |
+#' | empty text | missing, with a warning |
+#' | "Male" beside "male " | separate categories, with a warning |
+#' | numbers read as text | an error that shows the values at fault |
+#' | an ID | an error, as is any model of over 5,000 columns |
+#' | infinite values | an error that names the rows |
+#'
+#' Text counts as numbers if it has more than ten different numerals and few
+#' other values, or if its numerals come with decimal commas or with marks such
+#' as "." and "n/a". Write `factor(x)` to insist on categories.
+#'
+#' A missing code that the file does not declare, such as a plain 999, cannot be
+#' told from a value. Set it to `NA` first.
+#'
+#' @section Missing values:
+#' A row is dropped if any variable of the model, or its weight, is missing. A
+#' transformation that a missing value would spoil, such as `poly(x, 2)` or
+#' `x - mean(x)`, is computed from the values that are present. A missing
+#' `cluster` is an error, so that asking for clusters never moves a coefficient.
+#'
+#' @section Where names are found:
+#' A name in the formula is sought in `data`, and then where the formula was
+#' written. One in `weights`, `subset` or `offset` is sought in `data`, and then
+#' where the call was written, so these can be passed through your own functions.
+#' @examples
+#' typed <- data.frame(score = c(3, 5, 4, 8), income = c("12", ".", "30", "41"))
+#' try(fit_ols(score ~ income, typed))
+#' @name survey-data
+NULL

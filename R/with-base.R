@@ -1,0 +1,109 @@
+#' The same model as a base R `lm` or `glm`
+#'
+#' Fits the model again with [lm()] or [glm()], on the fit's own rows and cleaned
+#' variables, for tools that take nothing else. The result has base R's
+#' estimates and its plain standard errors, whatever the fit's `vcov`, and base R
+#' reads every weight as a precision or a number of trials.
+#'
+#' @param fit A socreg fit: least squares for `as_lm()`, binary for `as_glm()`.
+#'   For scobit, the link holds alpha at its estimate.
+#' @param ... Passed to [glm()], such as `control` or `start`.
+#' @return An `lm` or a `glm`.
+#' @seealso [compare_with_base()]
+#' @examples
+#' summary(as_lm(fit_ols(happiness ~ years, marriages)))
+#' as_glm(fit_probit(working ~ age, wives))
+#' @export
+as_lm <- function(fit) {
+  check_intact(fit)
+  if (!inherits(fit, c("socreg_ols", "socreg_wls", "socreg_lpm"))) {
+    abort(
+      "invalid_statistic", "{.fn lm} cannot fit this model: {model_title(fit)}.",
+      i = if (inherits(fit, "socreg_binary")) "Use {.fn as_glm}."
+    )
+  }
+  run_base(fit, quote(lm), list())
+}
+
+#' @rdname as_lm
+#' @export
+as_glm <- function(fit, ...) {
+  check_intact(fit)
+  if (!inherits(fit, "socreg_binary")) {
+    abort(
+      "invalid_statistic", "{.fn as_glm} takes a binary model.",
+      i = "For least squares, use {.fn as_lm}."
+    )
+  }
+  if (identical(fit$boundary, "divergent")) {
+    abort("invalid_statistic", "This scobit fit has no estimates for {.fn glm} to match.")
+  }
+  link <- if (fit$family == "scobit") scobit_link(exp(fit$coefficients[["log_alpha"]])) else fit$family
+  name <- if (has_sampling_weights(fit)) "quasibinomial" else "binomial"
+  family <- getExportedValue("stats", name)(link)
+  base <- run_base(fit, quote(glm), list(family = family, ...))
+  base$call$family <- call(name, family$link)
+  base$formula <- stats::formula(fit)
+  base
+}
+
+#' Scobit's link for `glm`, at a fixed alpha
+#' @param alpha Number.
+#' @noRd
+scobit_link <- function(alpha) {
+  force(alpha)
+  log_other <- function(eta) alpha * stats::plogis(-eta, log.p = TRUE)
+  tiny <- .Machine$double.eps
+  structure(list(
+    linkfun = function(mu) -stats::qlogis(log1p(-mu) / alpha, log.p = TRUE),
+    # glm needs probabilities strictly between 0 and 1.
+    linkinv = function(eta) pmin(pmax(-expm1(log_other(eta)), tiny), 1 - tiny),
+    mu.eta = function(eta) pmax(alpha * stats::plogis(eta) * exp(log_other(eta)), tiny),
+    valideta = function(eta) TRUE, name = "scobit"
+  ), class = "link-glm")
+}
+
+#' Run `lm` or `glm` on a fit's model frame
+#' @param fit A fit.
+#' @param fitter Symbol.
+#' @param arguments Named list of further arguments.
+#' @noRd
+run_base <- function(fit, fitter, arguments) {
+  data <- stats::model.frame(fit)
+  terms <- attr(data, "terms")
+  attr(data, "terms") <- NULL
+  if (is.null(fit$frame$trials)) data[[1]] <- row_response(fit$frame)
+  # The variables are already computed, so each is read by its name.
+  computed <- names(data)[seq_len(length(attr(terms, "variables")) - 1)]
+  by_name <- structure(terms, predvars = as.call(lapply(c("list", computed), as.name)))
+  for (name in c("weights", "offset")) {
+    column <- paste0("(", name, ")")
+    if (column %in% names(data)) arguments[[name]] <- as.name(column)
+  }
+  arguments$contrasts <- fit$contrasts
+  base <- eval(as.call(c(
+    call("::", quote(stats), fitter), list(formula = by_name, data = quote(data)), arguments
+  )))
+  attr(base$terms, "predvars") <- portable_predvars(fit)
+  attr(base$model, "terms") <- base$terms
+  base$na.action <- attr(base$model, "na.action") <- fit$na.action
+  base$call <- fit$call[names(fit$call) %in% c("", names(formals(stats::lm)))]
+  base$call[[1]] <- fitter
+  base$call$formula <- stats::formula(fit)
+  base
+}
+
+#' A fit's `predvars` with the fitted data's constants written in, for other
+#' packages' `predict`
+#' @param fit A fit.
+#' @noRd
+portable_predvars <- function(fit) {
+  predvars <- attr(fit$terms, "predvars")
+  frame <- fit$frame
+  for (k in seq_len(length(predvars) - 1)[-1]) {
+    if (is.call(predvars[[k + 1]]) && identical(predvars[[k + 1]], frame$recipes[[k]])) {
+      predvars[[k + 1]] <- frozen_recipe(frame, k)
+    }
+  }
+  predvars
+}

@@ -1,0 +1,17 @@
+# Runs every benchmark and prints Markdown tables. bench/run calls this.
+# SOCREG_BENCH_ONLY, a regular expression, selects rows by their labels.
+library(socreg)
+options(socreg.threads = 2)
+fixest::setFixest_nthreads(2)
+fixest::setFixest_notes(FALSE)
+collapse::set_collapse(nthreads = 2)
+
+for (file in c("data", "timing", "fits", "memory")) {
+  source(file.path("bench", paste0(file, ".R")))
+}
+
+cat("\n", R.version.string, "; ", basename(extSoftVersion()[["BLAS"]]), "\n", sep = "")
+for (package in setdiff(sort(loadedNamespaces()), rownames(installed.packages(priority = "base")))) {
+  cat(package, " ", format(packageVersion(package)), ", ", sep = "")
+}
+cat("\n")

@@ -1,0 +1,227 @@
+#include "bridge.h"
+
+#include <chrono>
+#include <utility>
+
+namespace socreg {
+
+namespace {
+
+void require(const bool condition, const char* what) {
+  if (!condition) Rcpp::stop("socreg's engine was given %s", what);
+}
+
+// R drops a list's element when it is set to NULL.
+SEXP optional(const Rcpp::List& list, const char* name) {
+  return list.containsElementNamed(name) ? SEXP(list[name]) : R_NilValue;
+}
+
+// A contrast matrix, or the level that dummy coding omits (0 for none).
+Sparse as_coding(SEXP coding, const int levels) {
+  Entries entries;
+  if (Rf_isMatrix(coding) == FALSE) {
+    const int omitted = Rcpp::as<int>(coding) - 1;
+    for (int level = 0; level < levels; ++level) {
+      if (level != omitted) entries.emplace_back(level, length(entries), 1);
+    }
+    return sparse_from(levels, length(entries), entries);
+  }
+  const Rcpp::NumericMatrix contrasts(coding);
+  require(contrasts.nrow() == levels, "contrasts of the wrong size");
+  for (int j = 0; j < contrasts.ncol(); ++j) {
+    for (int level = 0; level < levels; ++level) {
+      const double value = contrasts(level, j);
+      if (value != 0) entries.emplace_back(level, j, value);
+    }
+  }
+  return sparse_from(levels, contrasts.ncol(), entries);
+}
+
+Basis as_basis(const Rcpp::List& list, const int columns) {
+  Basis basis{as_vector(list["centre"], columns), {}, {}};
+  for (const int column : Rcpp::IntegerVector(list["kept"])) {
+    require(column >= 1 && column <= columns, "a basis of another design");
+    basis.kept.push_back(column - 1);
+  }
+  const Rcpp::IntegerVector replaced = list["replaced"];
+  const Vector weights = as_vector(list["weights"], replaced.size() * columns);
+  for (Eigen::Index k = 0; k < replaced.size(); ++k) {
+    basis.replaced[replaced[k] - 1] = weights.segment(k * columns, columns);
+  }
+  return basis;
+}
+
+Index as_index(const Rcpp::List& list, const std::ptrdiff_t size) {
+  std::vector<Term> terms;
+  for (SEXP term : Rcpp::List(list["terms"])) {
+    terms.emplace_back();
+    for (SEXP variable : Rcpp::List(term)) {
+      terms.back().push_back(as_variable(variable, size));
+    }
+  }
+  Index index{Design(terms), as_source(optional(list, "offset"), size)};
+  SEXP basis = optional(list, "basis");
+  if (basis != R_NilValue) {
+    index.design.set_basis(as_basis(basis, index.design.model_columns()));
+  }
+  return index;
+}
+
+}  // namespace
+
+Source view_column(SEXP x, const std::ptrdiff_t from) {
+  Source source;
+  if (TYPEOF(x) == REALSXP) {
+    source.reals = REAL_RO(x) + from;
+  } else {
+    require(TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP, "a non-numeric column");
+    source.integers =
+        (TYPEOF(x) == INTSXP ? INTEGER_RO(x) : LOGICAL_RO(x)) + from;
+  }
+  return source;
+}
+
+Variable as_variable(SEXP x, const std::ptrdiff_t size) {
+  Variable variable;
+  if (TYPEOF(x) != VECSXP) {
+    const int columns = Rf_isMatrix(x) == FALSE ? 1 : Rf_ncols(x);
+    require(Rf_xlength(x) == size * columns, "a column of the wrong length");
+    for (int j = 0; j < columns; ++j) {
+      variable.columns.push_back(view_column(x, j * size));
+    }
+    return variable;
+  }
+  const Rcpp::List factor(x);
+  SEXP codes = factor["codes"];
+  variable.codes = view_column(codes, 0).integers;
+  require(variable.codes != nullptr && Rf_xlength(codes) == size, "bad codes");
+  variable.first_code = TYPEOF(codes) == LGLSXP ? 0 : 1;
+  variable.coding = as_coding(factor["coding"], factor["levels"]);
+  return variable;
+}
+
+Runtime as_runtime(const Rcpp::List& runtime) {
+  SEXP instructions = runtime["instructions"];
+  SEXP tick = runtime["tick"];
+  // An interrupt or error in R becomes an exception, which stops the threads.
+  const auto poll = [tick] {
+    using Clock = std::chrono::steady_clock;
+    static Clock::time_point last = Clock::now();
+    if (Clock::now() - last < std::chrono::milliseconds(100)) return;
+    Rcpp::unwindProtect([]() -> SEXP {
+      R_CheckUserInterrupt();
+      return R_NilValue;
+    });
+    const Rcpp::Function report(tick);
+    report();
+    last = Clock::now();
+  };
+  return {instructions == R_NilValue
+              ? available_kernels().front()
+              : &find_kernels(Rcpp::as<std::string>(instructions)),
+          runtime["threads"], poll};
+}
+
+Source as_source(SEXP x, const std::ptrdiff_t size, const double absent) {
+  if (x != R_NilValue && Rf_xlength(x) != 1) {
+    require(Rf_xlength(x) == size, "a vector of the wrong length");
+    return view_column(x, 0);
+  }
+  Source source;
+  source.constant = x == R_NilValue ? absent : view_column(x, 0).at(0);
+  return source;
+}
+
+Rows as_rows(SEXP numbers, const std::ptrdiff_t size) {
+  if (numbers == R_NilValue) return {nullptr, 0, size};
+  require(TYPEOF(numbers) == INTSXP, "rows that are not integers");
+  const Rows rows{INTEGER_RO(numbers), 0, Rf_xlength(numbers)};
+  const Digest range =
+      available_kernels().front()->digest_integers(rows.numbers, 0, rows.count);
+  require(!range.any_missing && range.lowest >= 1 &&
+              range.highest <= static_cast<double>(size),
+          "rows outside the data");
+  return rows;
+}
+
+Model as_model(const Rcpp::List& model) {
+  const int size = model["size"];
+  const Runtime runtime = as_runtime(model["runtime"]);
+  Model result{runtime,
+               &find_family(*runtime.kernels, model["family"]),
+               {},
+               {},
+               as_source(optional(model, "weights"), size, 1),
+               as_source(optional(model, "counts"), size, 1),
+               as_rows(optional(model, "rows"), size),
+               model["sample_every"]};
+  for (SEXP index : Rcpp::List(model["indexes"])) {
+    result.indexes.push_back(as_index(index, size));
+  }
+  for (SEXP response : Rcpp::List(model["responses"])) {
+    result.responses.push_back(as_source(response, size));
+  }
+  require(length(result.indexes) == result.family->indexes &&
+              length(result.responses) == result.family->responses,
+          "a model that does not suit its family");
+  return result;
+}
+
+Request as_request(const std::string& name) {
+  static const std::map<std::string, Request> requests = {
+      {"observed", Request::kObserved},
+      {"expected", Request::kExpected},
+      {"outer_product", Request::kOuterProduct},
+      {"mean", Request::kMean}};
+  return requests.at(name);
+}
+
+Vector as_vector(const Rcpp::NumericVector& x, const std::ptrdiff_t size) {
+  require(x.size() == size, "parameters of the wrong length");
+  return Eigen::Map<const Vector>(x.begin(), size);
+}
+
+Matrix as_square(const Rcpp::NumericVector& x, const std::ptrdiff_t size) {
+  require(x.size() == size * size, "a matrix of the wrong size");
+  return Eigen::Map<const Matrix>(x.begin(), size, size);
+}
+
+Vector as_working(const Model& model, const Rcpp::NumericVector& coefficients) {
+  int columns = 0;
+  for (const Index& index : model.indexes) {
+    columns += index.design.model_columns();
+  }
+  return model.to_working(as_vector(coefficients, columns));
+}
+
+Rcpp::NumericVector wrap_vector(const Vector& x) {
+  return {x.data(), x.data() + x.size()};
+}
+
+Rcpp::NumericMatrix wrap_matrix(const Matrix& x) {
+  return {static_cast<int>(x.rows()), static_cast<int>(x.cols()), x.data()};
+}
+
+Rcpp::NumericMatrix wrap_columns(const std::map<int, Vector>& columns,
+                                 const int size) {
+  Matrix matrix(size, length(columns));
+  Eigen::Index k = 0;
+  for (const auto& column : columns) matrix.col(k++) = column.second;
+  return wrap_matrix(matrix);
+}
+
+Rcpp::List wrap_basis(const Basis& basis) {
+  std::vector<int> kept = basis.kept;
+  for (int& column : kept) ++column;
+  std::vector<int> replaced;
+  replaced.reserve(basis.replaced.size());
+  for (const auto& column : basis.replaced)
+    replaced.push_back(column.first + 1);
+  return Rcpp::List::create(
+      Rcpp::Named("centre") = wrap_vector(basis.centre),
+      Rcpp::Named("kept") = kept, Rcpp::Named("replaced") = replaced,
+      Rcpp::Named("weights") =
+          wrap_columns(basis.replaced, length(basis.centre)));
+}
+
+}  // namespace socreg

@@ -1,0 +1,138 @@
+// R's entry points for reading data columns before a fit.
+#include <array>
+#include <cstring>
+#include <limits>
+#include <unordered_map>
+
+#include "bridge.h"
+#include "pass/scan.h"
+
+using Rcpp::Named;
+using namespace socreg;
+
+namespace {
+
+template <class Key, class Value>
+Rcpp::List code_by_key(const Value* values, const int size, const int most) {
+  static_assert(sizeof(Key) == sizeof(Value));
+  std::unordered_map<Key, int> seen;
+  std::vector<int> firsts;
+  Rcpp::IntegerVector codes = Rcpp::no_init(size);
+  int* const out = codes.begin();
+  for (int i = 0; i < size; ++i) {
+    Key key = 0;
+    std::memcpy(&key, values + i, sizeof key);
+    const auto [entry, is_new] = seen.try_emplace(key, length(firsts) + 1);
+    if (is_new) firsts.push_back(i + 1);
+    if (length(firsts) > most) {
+      return Rcpp::List::create(Named("firsts") = firsts);
+    }
+    out[i] = entry->second;
+  }
+  return Rcpp::List::create(Named("firsts") = firsts, Named("codes") = codes);
+}
+
+}  // namespace
+
+// A row for each column: its range, whether it has a missing value, and the two
+// halves of its hash.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix engine_digest(const Rcpp::List& columns,
+                                  const Rcpp::List& runtime) {
+  std::vector<DataColumn> views;
+  for (SEXP column : columns) {
+    views.push_back({view_column(column, 0), Rf_xlength(column)});
+  }
+  const std::vector<Digest> digests =
+      digest_columns(as_runtime(runtime), views);
+  Matrix table(length(digests), 5);
+  for (int k = 0; k < length(digests); ++k) {
+    const Digest& digest = digests[k];
+    table.row(k) << digest.lowest, digest.highest,
+        digest.any_missing ? 1.0 : 0.0, static_cast<double>(digest.hash >> 32),
+        static_cast<double>(digest.hash & 0xFFFFFFFFU);
+  }
+  return wrap_matrix(table);
+}
+
+// The data rows that are complete, and the positions among `rows` of the rest.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_complete_rows(const Rcpp::List& columns, SEXP rows,
+                                const int size, const Rcpp::List& runtime) {
+  std::vector<Source> sources;
+  for (SEXP column : columns) {
+    const Variable variable = as_variable(column, size);
+    sources.insert(sources.end(), variable.columns.begin(),
+                   variable.columns.end());
+  }
+  const Rows used = as_rows(rows, size);
+  const std::vector<char> missing =
+      mark_missing(as_runtime(runtime), sources, used);
+  const std::ptrdiff_t complete = std::count(missing.begin(), missing.end(), 0);
+  Rcpp::IntegerVector kept = Rcpp::no_init(complete);
+  Rcpp::IntegerVector dropped = Rcpp::no_init(used.count - complete);
+  int* next_kept = kept.begin();
+  int* next_dropped = dropped.begin();
+  for (std::ptrdiff_t i = 0; i < used.count; ++i) {
+    // Arithmetic in place of a branch, which would be mispredicted.
+    const std::ptrdiff_t drop = missing[i] != 0 ? 1 : 0;
+    const std::array<int*, 2> places = {next_kept, next_dropped};
+    *places[drop] = static_cast<int>(used[i] + drop * (i - used[i]) + 1);
+    next_kept += 1 - drop;
+    next_dropped += drop;
+  }
+  return Rcpp::List::create(Named("kept") = kept, Named("dropped") = dropped);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_tally(SEXP x, SEXP weights, SEXP rows, const int size) {
+  const Tally result = tally(*available_kernels().front(), as_source(x, size),
+                             as_source(weights, size, 1), as_rows(rows, size));
+  return Rcpp::List::create(
+      Named("rows") = result.rows, Named("weight") = result.weight,
+      Named("total") = result.total, Named("lowest") = result.lowest,
+      Named("highest") = result.highest, Named("all_whole") = result.all_whole);
+}
+
+// How many of the rows have each code from 1 to `levels`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector engine_count_codes(const Rcpp::IntegerVector& codes,
+                                       const int levels, SEXP rows) {
+  const Rows used = as_rows(rows, codes.size());
+  const int* const values = codes.begin();
+  Rcpp::IntegerVector counts(levels);
+  int* const out = counts.begin();
+  for (std::ptrdiff_t i = 0; i < used.count; ++i) {
+    const int code = values[used[i]];
+    if (code >= 1 && code <= levels) ++out[code - 1];
+  }
+  return counts;
+}
+
+// Numbers the distinct bit patterns of x in order of appearance: `firsts` holds
+// where each first stands. It gives up, with no `codes`, after `most` of them.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List engine_code_values(SEXP x, const int most) {
+  const int size = Rf_length(x);
+  if (TYPEOF(x) == STRSXP) {
+    return code_by_key<std::uintptr_t>(STRING_PTR_RO(x), size, most);
+  }
+  const Source source = view_column(x, 0);
+  return TYPEOF(x) == REALSXP
+             ? code_by_key<std::uint64_t>(source.reals, size, most)
+             : code_by_key<int>(source.integers, size, most);
+}
+
+// bit64 stores each integer in the bits of a double.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector engine_from_integer64(const Rcpp::NumericVector& x) {
+  Rcpp::NumericVector out = Rcpp::no_init(x.size());
+  std::transform(x.begin(), x.end(), out.begin(), [](const double bits) {
+    std::int64_t value = 0;
+    std::memcpy(&value, &bits, sizeof value);
+    return value == std::numeric_limits<std::int64_t>::min()
+               ? NA_REAL
+               : static_cast<double>(value);
+  });
+  return out;
+}

@@ -1,0 +1,51 @@
+#include "design/basis.h"
+
+#include <numeric>
+
+namespace socreg {
+
+Basis Basis::plain(const int columns) {
+  Basis basis{Vector::Zero(columns), std::vector<int>(columns), {}};
+  std::iota(basis.kept.begin(), basis.kept.end(), 0);
+  return basis;
+}
+
+Sparse Basis::combinations() const {
+  Entries entries;
+  for (int j = 0; j < rank(); ++j) {
+    const auto found = replaced.find(kept[j]);
+    if (found == replaced.end()) {
+      entries.emplace_back(kept[j], j, 1);
+      continue;
+    }
+    for (int k = 0; k <= kept[j]; ++k) {
+      if (found->second[k] != 0) entries.emplace_back(k, j, found->second[k]);
+    }
+  }
+  return sparse_from(length(centre), rank(), entries);
+}
+
+Sparse Basis::to_model() const {
+  const Sparse map = combinations();
+  const Vector shift = map.transpose() * centre;
+  Entries intercept;
+  for (int j = 0; j < rank(); ++j) {
+    if (shift[j] != 0) intercept.emplace_back(0, j, shift[j]);
+  }
+  return map - sparse_from(length(centre), rank(), intercept);
+}
+
+// Back substitution: the kept rows of to_model() are unit upper triangular.
+Vector Basis::to_working(Vector coefficients) const {
+  const Sparse map = to_model();
+  Vector working(rank());
+  for (int j = rank() - 1; j >= 0; --j) {
+    working[j] = coefficients[kept[j]];
+    for (Sparse::InnerIterator entry(map, j); entry; ++entry) {
+      coefficients[entry.row()] -= entry.value() * working[j];
+    }
+  }
+  return working;
+}
+
+}  // namespace socreg

@@ -1,0 +1,4 @@
+library(testthat)
+library(socreg)
+
+test_check("socreg")
