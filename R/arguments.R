@@ -34,7 +34,7 @@ check_choice <- function(value, choices, name = deparse(substitute(value))) {
   found <- if (is_string) pmatch(value, choices) else NA
   if (is.na(found)) {
     abort(
-      "bad_argument", "{.arg {name}} must be one of {.val {choices}}.",
+      "bad_argument", "{.arg {name}} must be {.or {.val {choices}}}.",
       if (is_string) suggest(value, choices)
     )
   }

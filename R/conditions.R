@@ -64,7 +64,7 @@ listing <- function(x, most = 6, quote = if (is.numeric(x)) "" else "\"") {
 #' @param x Character vector.
 #' @noRd
 name_listing <- function(x) {
-  listing(paste0("`", gsub("`", "", x, fixed = TRUE), "`"), quote = "")
+  listing(paste0("`", gsub("`", "", printable(x), fixed = TRUE), "`"), quote = "")
 }
 
 #' What kind of thing a value is, in a user's words

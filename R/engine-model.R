@@ -87,7 +87,7 @@ times_columns <- function(model, vectors) {
   products <- lapply(seq_len(ncol(vectors)), function(k) {
     row_values(model, vectors[, k], "index")
   })
-  matrix(as.numeric(unlist(products)), ncol = ncol(vectors))
+  matrix(as.numeric(unlist(products)), length(used_rows(model)), ncol(vectors))
 }
 
 #' The largest magnitude in each column of a model's first index

@@ -110,18 +110,6 @@ estimator.socreg_binary <- function(fit) {
   estimate_binary
 }
 
-#' The index at which a link gives a probability
-#' @param link String.
-#' @param p Numeric vector.
-#' @noRd
-link_quantile <- function(link, p) {
-  switch(link,
-    probit = stats::qnorm(p),
-    cloglog = log(-log1p(-p)),
-    stats::qlogis(p)
-  )
-}
-
 #' Estimate a binary model with one index
 #' @param fit An unclassed fit.
 #' @noRd
@@ -160,7 +148,7 @@ climb_binary <- function(fit, stop_when_flat) {
   if (identical(given$status, "converged")) {
     return(given)
   }
-  level <- link_quantile(fit$family, fit$event_share)
+  level <- binary_links[[fit$family]]$quantile(fit$event_share)
   default <- climb(level_start(model, fit_design(fit), level), warm_up = TRUE)
   if (default$status != "converged" && isTRUE(given$value > default$value)) given else default
 }

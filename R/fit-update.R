@@ -25,6 +25,8 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
   if (!missing(formula.)) formula <- stats::update.formula(formula, formula.)
   call <- fit$call
   if (!"data" %in% names(changes)) call <- with_own_data(call, fit, env)
+  # The fit's own columns do not include one that the formula only removes.
+  if (is.data.frame(call$data)) formula <- stats::update.formula(formula, . ~ .)
   environment(formula) <- update_environment(fit, env, !"data" %in% names(changes))
   call$formula <- formula
   for (name in names(changes)) call[[name]] <- changes[[name]]

@@ -16,6 +16,8 @@ check_data <- function(data, name = "data") {
     "{.arg {name}} must be a data frame, but it holds {kind_of(data)}.",
     i = if (is.character(data)) {
       "Read a file first, with {.fn read.csv}, haven or readxl."
+    } else if (inherits(data, "formula")) {
+      "The formula comes first, and the data second."
     } else if (is.matrix(data)) {
       "Convert a matrix with {.fn as.data.frame}."
     }

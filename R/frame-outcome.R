@@ -62,6 +62,10 @@ code_binary_outcome <- function(frame, event) {
     return(code_counted_outcome(frame, event))
   }
   found <- tally(frame, y)
+  if (found$rows == 0) {
+    # No row has weight, which settle_weights() reports.
+    return(frame)
+  }
   is_unit <- !is.factor(y) && found$lowest >= 0 && found$highest <= 1
   if (is_unit && !found$all_whole && is.null(event)) {
     return(code_proportion(frame))
@@ -89,9 +93,6 @@ code_event <- function(frame, values, event) {
   shown <- encodeString(as.character(values), quote = if (is.factor(y)) "\"" else "")
   labelled <- which(!is.na(labels))
   shown[labelled] <- paste0(shown[labelled], " (", labels[labelled], ")")
-  if (length(values) == 0) {
-    return(frame)
-  }
   if (length(values) == 1) abort_constant_outcome(frame, values)
   if (length(values) > 2) {
     abort(
@@ -99,7 +100,7 @@ code_event <- function(frame, values, event) {
       "The outcome {.var {name}} must have two values, but it has
        {format_count(length(values))}: {listing(shown, quote = '')}.",
       i = "Set the others to NA to leave them out, or say which is the event
-           with a comparison, as in {.code {name} == {deparse(values[2])} ~ ...}."
+           with a comparison, as in {.code {name} == {deparse(values[length(values)])} ~ ...}."
     )
   }
   chosen <- choose_event(event, values, labels, shown, name)

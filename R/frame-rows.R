@@ -161,7 +161,7 @@ used_rows <- function(frame) {
 #' @noRd
 weighted_rows <- function(frame) {
   rows <- used_rows(frame)
-  if (is.null(frame$weights)) rows else rows[frame$weights[rows] > 0]
+  if (is.null(frame$weights)) rows else rows[frame$weights[rows] != 0]
 }
 
 #' The names of some data rows

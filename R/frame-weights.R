@@ -26,7 +26,7 @@ read_weights <- function(quosure, data, size) {
       i = "Name the column without quotes, as in {.code weights = w}."
     )
   }
-  check_variable(weights, "weights", size)
+  check_variable(if (is.logical(weights)) weights + 0L else weights, "weights", size)
 }
 
 #' A frame with its weights checked, and their type and totals recorded

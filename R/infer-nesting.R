@@ -13,10 +13,15 @@ check_comparable <- function(a, b) {
     )
   }
   if (!same_rows(a$frame, b$frame)) {
+    counts <- unique(format_count(c(length(used_rows(a$frame)), length(used_rows(b$frame)))))
     abort(
       "different_rows",
-      "The models were fitted to different rows ({format_count(length(used_rows(a$frame)))}
-       and {format_count(length(used_rows(b$frame)))} of them), usually because of missing values.",
+      if (length(counts) == 1) {
+        "The models were fitted to different rows, though each has {counts} of them."
+      } else {
+        "The models were fitted to different rows: {counts[1]} and {counts[2]} of them."
+      },
+      i = "The usual cause is missing values in a variable that only one of them uses.",
       i = "Fit both on their common rows, for instance with
            {.code data = na.omit(data[all.vars(formula(larger))])}."
     )

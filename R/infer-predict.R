@@ -177,7 +177,7 @@ prediction_limits <- function(fit, frame, predicted, type, level) {
   }
   index <- predict_rows(fit, frame, "index", with_error = TRUE)
   index$error[is.na(error)] <- NA
-  link_probability(fit$family, wald_limits(index$estimate, index$error, level, df))
+  binary_links[[fit$family]]$probability(wald_limits(index$estimate, index$error, level, df))
 }
 
 #' Limits for a probability, by the delta method on its log odds
@@ -188,18 +188,6 @@ log_odds_limits <- function(estimate, error, level, df) {
   limits <- stats::plogis(wald_limits(stats::qlogis(estimate), spread, level, df))
   limits[which(estimate == 1 & !is.na(error)), ] <- 1
   limits
-}
-
-#' The probability that a one-index link gives
-#' @param link String.
-#' @param index Numeric vector or matrix.
-#' @noRd
-link_probability <- function(link, index) {
-  switch(link,
-    probit = stats::pnorm(index),
-    cloglog = -expm1(-exp(index)),
-    stats::plogis(index)
-  )
 }
 
 #' The error variance of a new case in each row

@@ -26,10 +26,7 @@ model_title.socreg_linear <- function(fit) {
 
 #' @export
 model_title.socreg_binary <- function(fit) {
-  name <- c(
-    logit = "Logit", probit = "Probit", cloglog = "Complementary log-log",
-    scobit = "Scobit"
-  )[[fit$link]]
+  name <- binary_links[[fit$link]]$title
   paste(name, "regression by", if (fit$firth) "Firth's penalised" else "maximum", "likelihood")
 }
 

@@ -116,8 +116,10 @@ format_table <- function(columns, left = 1) {
 #' @param indent,exdent Integers, as in `strwrap()`.
 #' @noRd
 wrap <- function(text, indent = 0, exdent = indent) {
-  text <- printable(gsub("\n +", " ", text, useBytes = !all(validEnc(text))))
-  strwrap(text, min(getOption("width"), 80), indent, exdent)
+  text <- as.character(text)
+  valid <- validEnc(text)
+  text[valid] <- gsub("\n +", " ", text[valid])
+  strwrap(printable(text), min(getOption("width"), 80), indent, exdent)
 }
 
 #' Print groups of lines with an empty line between them

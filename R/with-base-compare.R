@@ -63,7 +63,7 @@ compare_with_base <- function(fit) {
 exact_likelihood <- function(fit, coefficients, is_own = FALSE) {
   model <- if (is_own) engine_model(fit) else engine_model(fit, rows = fit$frame$rows)
   model$indexes[[1]]$basis <- NULL
-  coefficients <- c(coefficients, fit$finite_solution[-seq_along(coefficients)])
+  coefficients <- replace(fit$finite_solution, seq_along(coefficients), coefficients)
   value <- engine_totals(model, coefficients, "observed", FALSE)$value * sample_scale(fit)
   if (fit$family == "least_squares") normal_likelihood(fit, -2 * value) else value
 }

@@ -30,13 +30,16 @@ void Pool::load_group(const int group, const Rows& rows) {
                cell_values_[group]);
 }
 
-void Pool::load(const Rows& rows) {
+void Pool::load(const Rows& rows, const std::ptrdiff_t following) {
+  upcoming_.clear();
   count_ = static_cast<int>(rows.count);
   padded_ = rows.padded();
   for (int group = 0; group < groups_; ++group) load_group(group, rows);
   const int underived = length(design_.dense());
   for (int j = 0; j < underived; ++j) {
     const DenseColumn& column = design_.dense()[j];
+    if (!column.product.empty())
+      upcoming_.push_back(column.product.back().address(following));
     read_product(column.product, kernels_, rows,
                  design_.basis().centre[column.model_column], spare_[0],
                  dense_[j]);
@@ -114,7 +117,8 @@ void Pool::add_cross(const Pool& other, const double* weight,
   const std::ptrdiff_t stride = out.rows();
   if (dense().count > 0 && other.dense().count > 0) {
     kernels_.cross(dense(), other.dense(), weight, padded_,
-                   &out(design_.cells(), other.design_.cells()), stride);
+                   &out(design_.cells(), other.design_.cells()), stride,
+                   {upcoming_.data(), &other == this ? length(upcoming_) : 0});
   }
   other.add_cell_cross(*this, weight, true, out.data(), stride, 1);
   if (&other != this) {

@@ -14,7 +14,8 @@ class Pool {
  public:
   Pool(const Design& design, const Kernels& kernels);
 
-  void load(const Rows& rows);
+  // `following` is the first data row of the block that will be loaded next.
+  void load(const Rows& rows, std::ptrdiff_t following = 0);
 
   // out += Z coefficients.
   void add_index(const double* coefficients, double* out) const;
@@ -49,6 +50,7 @@ class Pool {
   ColumnBuffer cell_values_;  // for each group, a row's value in its own cell
   std::vector<int> cells_;    // for each group, the pool column of that cell
   ColumnBuffer spare_;
+  std::vector<std::uintptr_t> upcoming_;
 };
 
 }  // namespace socreg

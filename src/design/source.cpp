@@ -20,6 +20,12 @@ void gather(const Rows& rows, const Value& value, double* out) {
 
 }  // namespace
 
+std::uintptr_t Source::address(const std::ptrdiff_t row) const {
+  if (is_constant()) return 0;
+  return reals != nullptr ? reinterpret_cast<std::uintptr_t>(reals + row)
+                          : reinterpret_cast<std::uintptr_t>(integers + row);
+}
+
 double Source::at(const std::ptrdiff_t row) const {
   if (is_constant()) return constant;
   if (reals != nullptr) return reals[row];

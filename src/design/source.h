@@ -37,6 +37,8 @@ struct Source {
   double constant = 0;
 
   bool is_constant() const { return reals == nullptr && integers == nullptr; }
+  // Where a data row lies in memory, or 0 for a constant.
+  std::uintptr_t address(std::ptrdiff_t row) const;
   double at(std::ptrdiff_t row) const;
   // Writes each value less `shift`, and then zeros up to rows.padded().
   void read(const Kernels& kernels, const Rows& rows, double shift,

@@ -24,6 +24,13 @@ struct Columns {
   std::ptrdiff_t count;
 };
 
+// Where the next block starts in each data column. Memory is the slowest part
+// of a pass, so the cross-product fetches these while it computes.
+struct Upcoming {
+  const std::uintptr_t* addresses;
+  std::ptrdiff_t count;
+};
+
 // What one read of a data column learns. The hash depends on the values and
 // their positions, and not on the instruction set.
 struct Digest {
@@ -60,7 +67,7 @@ struct Kernels {
   // out += A' diag(weight) B, where out's columns lie `stride` apart. If A and
   // B are the same columns, only the lower triangle is meaningful.
   void (*cross)(Columns a, Columns b, const double* weight, int rows,
-                double* out, std::ptrdiff_t stride);
+                double* out, std::ptrdiff_t stride, Upcoming upcoming);
 
   // (high, low) += scale * x, without rounding the products.
   void (*add_scaled_exactly)(const double* x, double scale, int rows,

@@ -126,9 +126,13 @@ SOCREG_INLINE void flush(const Triple& total, const std::ptrdiff_t count,
 
 SOCREG_INLINE void cross_tile(const TileSide& left, const TileSide& right,
                               const double* weight, const int rows, double* out,
-                              const std::ptrdiff_t stride) {
+                              const std::ptrdiff_t stride,
+                              const std::uintptr_t fetch_a,
+                              const std::uintptr_t fetch_b) {
   Triple first{}, second{}, third{};
   for (std::ptrdiff_t i = 0; i < rows; i += kLanes) {
+    prefetch(fetch_a + i * sizeof(double));
+    prefetch(fetch_b + i * sizeof(double));
     const Vec w = load(weight + i);
     const Triple x = {load(left.a + i) * w, load(left.b + i) * w,
                       load(left.c + i) * w};
@@ -142,12 +146,22 @@ SOCREG_INLINE void cross_tile(const TileSide& left, const TileSide& right,
 }
 
 inline void cross(const Columns a, const Columns b, const double* weight,
-                  const int rows, double* out, const std::ptrdiff_t stride) {
+                  const int rows, double* out, const std::ptrdiff_t stride,
+                  const Upcoming upcoming) {
+  // Each tile fetches one column, or two if tiles are fewer than columns.
+  const std::ptrdiff_t side = (a.count + 2) / 3;
+  const std::ptrdiff_t each = side * (side + 1) / 2 < upcoming.count ? 2 : 1;
+  const auto idle = reinterpret_cast<std::uintptr_t>(weight);
+  std::ptrdiff_t next = 0;
   for (std::ptrdiff_t j = 0; j < b.count; j += 3) {
     const TileSide right = tile_side(b, j);
     for (std::ptrdiff_t i = a.first == b.first ? j : 0; i < a.count; i += 3) {
+      const std::ptrdiff_t last = next + each - 1;
       cross_tile(tile_side(a, i), right, weight, rows, out + j * stride + i,
-                 stride);
+                 stride,
+                 next < upcoming.count ? upcoming.addresses[next] : idle,
+                 last < upcoming.count ? upcoming.addresses[last] : idle);
+      next += each;
     }
   }
 }

@@ -24,6 +24,12 @@ SOCREG_INLINE void store(const Vec v, double* out) {
   __builtin_memcpy(out, &v, sizeof v);
 }
 
+// An address, not a pointer, because it may lie past the end of a column.
+SOCREG_INLINE void prefetch(const std::uintptr_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+}
+
 SOCREG_INLINE Bits to_bits(const Vec v) { return reinterpret_cast<Bits>(v); }
 SOCREG_INLINE Vec from_bits(const Bits b) { return reinterpret_cast<Vec>(b); }
 

@@ -22,7 +22,10 @@ Block::Block(const Model& source)
 void Block::load(const Rows& next) {
   rows = next;
   padded = rows.padded();
-  for (Pool& pool : pools) pool.load(rows);
+  const std::ptrdiff_t following = model.rows[std::min(
+      rows.first + static_cast<std::ptrdiff_t>(model.sample_every) * kBlockRows,
+      model.rows.count - 1)];
+  for (Pool& pool : pools) pool.load(rows, following);
   // The padding gets weight 0, which keeps it out of every sum.
   model.weights.read(kernels, rows, 0, weight[0]);
   for (int k = 0; k < length(model.responses); ++k) {

@@ -1,0 +1,20 @@
+# Installs socreg in a temporary library and runs its tests. Tests against a peer
+# that is not installed are skipped; with --all, every peer is installed first.
+source("tools/install.R")
+suggested <- declared("Suggests")
+quick <- c("testthat", "withr", "callr", "pkgload", "numDeriv", "sandwich", "lpSolve", "MASS")
+provide(if ("--all" %in% commandArgs()) suggested else suggested[quick])
+
+library <- Sys.getenv("SOCREG_TEST_LIBRARY", tempfile("library"))
+dir.create(library, showWarnings = FALSE)
+.libPaths(c(library, .libPaths()))
+install_socreg(library)
+
+Sys.setenv(NOT_CRAN = "true")
+results <- as.data.frame(testthat::test_dir(
+  "tests/testthat",
+  package = "socreg", load_package = "installed", reporter = "summary", stop_on_failure = FALSE
+))
+failed <- sum(results$failed, results$error, results$warning)
+cat(sprintf("%d passed, %d failed\n", sum(results$passed), failed))
+quit(status = failed > 0)
