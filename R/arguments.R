@@ -122,3 +122,73 @@ check_coefficients <- function(parm, names) {
   }
   found
 }
+
+#' A one-sided formula that names something
+#' @inheritParams check_choice
+#' @noRd
+check_one_sided <- function(value, name = deparse(substitute(value))) {
+  if (!rlang::is_formula(value, lhs = FALSE) || length(all.vars(value)) == 0) {
+    abort(
+      "bad_argument",
+      "{.arg {name}} must be a one-sided formula, as in {.code {name} = ~ region}."
+    )
+  }
+  value
+}
+
+#' A fit of a kind for which a statistic is defined, with its data intact
+#' @param fit The user's value.
+#' @param classes Character vector: the classes allowed.
+#' @param what String: the statistic, to start a sentence.
+#' @param kind String: those classes in words.
+#' @noRd
+check_kind <- function(fit, classes, what, kind) {
+  if (!inherits(check_intact(fit), classes)) {
+    abort(
+      "invalid_statistic", "{what} applies only to {kind}.",
+      x = "This fit is: {model_title(fit)}."
+    )
+  }
+  fit
+}
+
+#' A linear fit by ordinary or weighted least squares
+#' @inheritParams check_kind
+#' @noRd
+check_linear <- function(fit, what) {
+  check_kind(fit, c("socreg_ols", "socreg_wls", "socreg_lpm"), what, "linear least squares")
+}
+
+#' A model of a binary outcome
+#' @inheritParams check_kind
+#' @noRd
+check_binary <- function(fit, what) {
+  check_kind(fit, c("socreg_binary", "socreg_lpm"), what, "models of a binary outcome")
+}
+
+#' Refuse inference from estimates that are biased on purpose
+#' @inheritParams check_kind
+#' @noRd
+check_unbiased <- function(fit, what) {
+  if (!is.null(fit$shrinkage)) {
+    abort(
+      "invalid_statistic",
+      "{what} is not valid for ridge or principal components estimates, which
+       are biased on purpose.",
+      i = "Use the least squares fit, from {.fn fit_ols}, for inference."
+    )
+  }
+}
+
+#' Refuse a fit that has some infinite coefficients, or none at all
+#' @inheritParams check_kind
+#' @noRd
+check_finite_fit <- function(fit, what) {
+  if (!is.null(fit$separation) || identical(fit$boundary, "divergent")) {
+    notice <- c(fit$notices$separation, fit$notices$boundary)
+    abort(
+      "invalid_statistic", "{what} needs finite coefficients.",
+      x = "{notice[1]}", i = "{notice[2]}"
+    )
+  }
+}

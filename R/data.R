@@ -65,3 +65,28 @@
 #' @examples
 #' fit_logit(vote ~ status_quo + sex, plebiscite, subset = vote %in% c("no", "yes"))
 "plebiscite"
+
+#' Simulated couples, in the image of the book's Table 7.1
+#'
+#' **These data are simulated.** The book's survey data on violence in couples are
+#' not available, so each couple's outcome was drawn from the logit model in its
+#' Table 7.1. They are for learning the methods, and are evidence of nothing.
+#'
+#' The sample size, the 555 violent couples and the continuous predictors' SDs are
+#' the book's. The predictors' shapes, and their independence of each other, are
+#' invented. Estimates differ from the book's by sampling error.
+#'
+#' @format A data frame of 4,095 rows. Each column has a `label`, and the continuous
+#'   ones are centred on 0.
+#' * `violent`: 1 if the couple reported violence.
+#' * `duration`: of the relationship, in years.
+#' * `cohabiting`, `minority`: 1 if so.
+#' * `age_at_union`: the woman's, in years.
+#' * `isolation`: the man's score on a scale.
+#' * `disadvantage`: a score for economic disadvantage.
+#' * `substance_problem`: 1 if there is a problem with alcohol or drugs.
+#' @source Simulated from DeMaris, A. (2004). *Regression with Social Data*. Wiley.
+#'   Table 7.1.
+#' @examples
+#' fit_logit(violent ~ ., simulated_couples)
+"simulated_couples"

@@ -41,10 +41,7 @@ contrast_schemes <- function(variables, is_categorical, use, contrasts) {
 #' @param omitted Integer: the reference level, or 0 for none.
 #' @noRd
 indicator_coding <- function(levels, omitted) {
-  list(
-    recipe = list(levels = length(levels), coding = omitted),
-    names = levels[seq_along(levels) != omitted]
-  )
+  list(levels = length(levels), coding = omitted, names = levels[seq_along(levels) != omitted])
 }
 
 #' A variable's coding for the engine, its column names, and its scheme as
@@ -55,8 +52,12 @@ indicator_coding <- function(levels, omitted) {
 #' @noRd
 build_coding <- function(x, scheme, name) {
   levels <- category_levels(x)
-  if (identical(scheme, "contr.treatment")) {
-    return(c(indicator_coding(levels, 1L), scheme = scheme))
+  if (identical(scheme, "contr.treatment") || identical(scheme, "dummy")) {
+    return(c(indicator_coding(levels, 1L), scheme = "contr.treatment"))
+  }
+  if (identical(scheme, "effect")) {
+    scheme <- stats::contr.sum(levels)
+    colnames(scheme) <- levels[-length(levels)]
   }
   coding <- tryCatch(contrast_matrix(levels, scheme), error = function(e) {
     abort(
@@ -66,7 +67,7 @@ build_coding <- function(x, scheme, name) {
     )
   })
   list(
-    recipe = list(levels = length(levels), coding = unname(coding)),
+    levels = length(levels), coding = unname(coding),
     names = colnames(coding) %||% seq_len(ncol(coding)),
     scheme = if (is.character(scheme)) scheme else coding
   )
@@ -96,4 +97,14 @@ contrast_matrix <- function(levels, scheme) {
     "contrasts need a row for each category" = nrow(coding) == length(levels)
   )
   coding
+}
+
+#' The columns of a categorical variable for a mixture of its levels
+#' @param shares Numeric vector with an element for each level.
+#' @param coding A contrast matrix, or the level that dummy coding omits.
+#' @param size Integer: the number of rows.
+#' @noRd
+mixed_coding <- function(shares, coding, size) {
+  row <- if (is.matrix(coding)) shares %*% coding else shares[seq_along(shares) != coding]
+  matrix(row, size, length(row), byrow = TRUE)
 }

@@ -149,13 +149,63 @@ build_term <- function(use, variables, is_categorical, codings) {
       coding <- codings[[names(variables)[position]]]
       if (use[[position]] == 2) coding <- indicator_coding(category_levels(x), 0L)
       term$categorical <- c(term$categorical, k)
-      term$codings[k] <- list(coding$recipe)
+      term$codings[k] <- list(coding[c("levels", "coding", "names")])
       suffixes <- coding$names
     } else {
-      suffixes <- if (NCOL(x) > 1) colnames(x) %||% seq_len(ncol(x))
+      suffixes <- matrix_suffixes(x)
     }
     own <- paste0(names(use)[position], suffixes)
     names <- if (k == 1) own else paste(names, rep(own, each = length(names)), sep = ":")
   }
   list(term = term, names = names)
+}
+
+#' The design of one of a model's other formulas
+#' @param part List from `read_part()`.
+#' @param variables List of a frame's variables.
+#' @noRd
+part_design <- function(part, variables) {
+  positions <- match(names(part$expressions), names(variables))
+  design <- build_design(part$terms, variables[positions], NULL)
+  for (k in seq_along(design$terms)) {
+    design$terms[[k]]$variables <- positions[design$terms[[k]]$variables]
+  }
+  design$takes_offset <- FALSE
+  design
+}
+
+#' A design with one more term
+#' @param design A design.
+#' @param term A term's recipe.
+#' @param label String.
+#' @param names Character vector: its columns' names.
+#' @noRd
+add_term <- function(design, term, label, names = label) {
+  design$terms <- c(design$terms, list(term))
+  design$labels <- c(design$labels, label)
+  design$names <- c(design$names, names)
+  design$term_of <- c(design$term_of, rep(length(design$terms), length(names)))
+  design
+}
+
+#' The positions of a design's terms that use any of some variables
+#' @param design A design.
+#' @param positions Integer positions of a frame's variables.
+#' @noRd
+terms_using <- function(design, positions) {
+  which(vapply(design$terms, function(term) any(term$variables %in% positions), NA))
+}
+
+#' The positions of the variables that a design's terms use
+#' @param design A design.
+#' @noRd
+design_positions <- function(design) {
+  sort(unique(as.integer(unlist(lapply(design$terms, `[[`, "variables")))))
+}
+
+#' What tells a numeric variable's columns apart, or `NULL` if it has one
+#' @param x Vector or matrix.
+#' @noRd
+matrix_suffixes <- function(x) {
+  if (NCOL(x) > 1) colnames(x) %||% seq_len(ncol(x))
 }

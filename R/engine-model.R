@@ -10,8 +10,8 @@ engine_model <- function(fit, frame = fit$frame,
   fit <- unclass(fit)
   indexes <- lapply(fit$indexes, function(index) {
     list(
-      terms = engine_terms(index$design, frame$variables),
-      offset = if (index$design$takes_offset) frame$offset,
+      terms = engine_terms(index$design, frame),
+      offset = if (index$design$takes_offset) frame$offset else index$held_at,
       basis = index$basis
     )
   })
@@ -26,13 +26,20 @@ engine_model <- function(fit, frame = fit$frame,
 
 #' A design's terms with their data attached
 #' @param design A design recipe.
-#' @param variables List of a frame's variables.
+#' @param frame A frame. Where it has `shares` for a categorical variable, every
+#'   row is that mixture of its levels.
 #' @noRd
-engine_terms <- function(design, variables) {
+engine_terms <- function(design, frame) {
+  variables <- frame$variables
   lapply(design$terms, function(term) {
     parts <- variables[term$variables]
     for (k in term$categorical) {
-      parts[[k]] <- c(list(codes = parts[[k]]), term$codings[[k]])
+      shares <- frame$shares[[names(parts)[k]]]
+      parts[[k]] <- if (is.null(shares)) {
+        c(list(codes = parts[[k]]), term$codings[[k]])
+      } else {
+        mixed_coding(shares, term$codings[[k]]$coding, frame$size)
+      }
     }
     parts
   })
@@ -48,6 +55,13 @@ linear_model <- function(model, terms, response = 0) {
   model$indexes <- list(list(terms = terms))
   model$responses <- list(response)
   model
+}
+
+#' A basis that keeps every column, less its centre
+#' @param centre Numeric vector.
+#' @noRd
+plain_basis <- function(centre) {
+  list(centre = centre, kept = seq_along(centre), replaced = integer(), weights = numeric())
 }
 
 #' The finite coefficients that the engine computes with

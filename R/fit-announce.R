@@ -110,7 +110,7 @@ leverage_notice <- function(fit, variance) {
 #' @param fit A fit.
 #' @noRd
 exact_fit_notice <- function(fit) {
-  if (fit$family != "least_squares") {
+  if (!is_least_squares(fit)) {
     return(NULL)
   }
   if (fit$df.residual == 0) {

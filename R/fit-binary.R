@@ -114,12 +114,7 @@ estimator.socreg_binary <- function(fit) {
 #' @param fit An unclassed fit.
 #' @noRd
 estimate_binary <- function(fit) {
-  frame <- fit$frame
-  events <- tally(frame, frame_response(frame))
-  if (events$highest == 0 || events$lowest == 1) {
-    abort_constant_outcome(frame, events$lowest)
-  }
-  fit$event_share <- events$total / events$weight
+  fit$event_share <- event_share(fit$frame)
   fit <- prepare_design(fit)
   solution <- climb_binary(fit, stop_when_flat = !fit$firth)
   separation <- if (solution$status != "converged" && !fit$firth) find_separation(fit)
@@ -148,7 +143,7 @@ climb_binary <- function(fit, stop_when_flat) {
   if (identical(given$status, "converged")) {
     return(given)
   }
-  level <- binary_links[[fit$family]]$quantile(fit$event_share)
+  level <- link_functions(fit$family)$quantile(fit$event_share)
   default <- climb(level_start(model, fit_design(fit), level), warm_up = TRUE)
   if (default$status != "converged" && isTRUE(given$value > default$value)) given else default
 }

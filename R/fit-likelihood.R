@@ -29,7 +29,7 @@ read_control <- function(control) {
   check_number(settings$tolerance, 0, 1e-3, name = "control$tolerance")
   # A step cannot be measured more finely than this.
   settings$tolerance <- max(settings$tolerance, 1e-12)
-  settings
+  c(settings, unit = 1)
 }
 
 #' A fit whose first index has its basis, reach and dependencies
@@ -54,11 +54,14 @@ prepare_design <- function(fit, tolerance = rank_tolerance) {
 #' @param firth Logical: add Firth's penalty?
 #' @param warm_up Logical: improve the start on subsamples first?
 #' @param stop_when_flat Logical: give up when separation is likely?
+#' @param curvature String: "observed", or "expected" for scoring.
 #' @noRd
 maximise <- function(model, start, reach, control, held = integer(),
-                     firth = FALSE, warm_up = FALSE, stop_when_flat = FALSE) {
+                     firth = FALSE, warm_up = FALSE, stop_when_flat = FALSE,
+                     curvature = "observed") {
   engine_maximise(model, start, reach, c(control, list(
-    held = held, firth = firth, warm_up = warm_up, stop_when_flat = stop_when_flat
+    held = held, firth = firth, warm_up = warm_up, stop_when_flat = stop_when_flat,
+    curvature = curvature
   )))
 }
 
@@ -80,15 +83,16 @@ level_start <- function(model, design, level) {
 #' The user's starting values, or `NULL`
 #' @param start The user's value.
 #' @param names Character vector: the coefficients' names.
+#' @param argument String: the argument's name.
 #' @noRd
-read_start <- function(start, names) {
+read_start <- function(start, names, argument = "start") {
   if (is.null(start)) {
     return(NULL)
   }
   if (!is.numeric(start) || length(start) != length(names) || any(is.infinite(start))) {
     abort(
       "bad_argument",
-      "{.arg start} must be {length(names)} finite number{?s}, for {name_listing(names)}."
+      "{.arg {argument}} must be {length(names)} finite number{?s}, for {name_listing(names)}."
     )
   }
   if (setequal(names(start), names)) start <- start[names]

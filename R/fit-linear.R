@@ -13,7 +13,9 @@
 #' @param na.action Function, or its name: [na.omit()], [na.exclude()] or [na.fail()].
 #' @param offset Numeric vector or column of `data`: a term whose coefficient is 1.
 #' @param contrasts Named list: a contrast function, its name or a matrix for
-#'   some of the categorical predictors, as for [lm()].
+#'   some of the categorical predictors, as for [lm()]. `"dummy"` compares each
+#'   category with the first. `"effect"` compares each but the last with the
+#'   average of them all, as [contr.sum()] does, and names it.
 #' @param weight_type String: `"precision"`, `"frequency"` or `"sampling"`. Least
 #'   squares takes precision weights by default. Other models need it stated.
 #' @param vcov String: the variance that every standard error, test and interval
@@ -47,6 +49,13 @@ fit_ols <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
   check_dots(...)
   request <- read_request("fit_ols")
   finish_fit(new_linear_fit(request, "socreg_ols", tol))
+}
+
+#' Does a fit minimise squared errors, and so estimate their variance?
+#' @param fit A fit.
+#' @noRd
+is_least_squares <- function(fit) {
+  any(.subset2(fit, "family") == c("least_squares", "exponential"))
 }
 
 #' An unfinished least squares fit
@@ -106,8 +115,9 @@ estimate_least_squares <- function(fit) {
 unweighted_squares <- function(fit) {
   model <- engine_model(fit)
   frame <- fit$frame
-  model$weights <- if (frame$n_rows < length(used_rows(frame))) frame$weights > 0
+  model$weights <- case_weights(frame)
   error <- -2 * engine_totals(model, fit$finite_solution, "observed", FALSE)$value
+  model$family <- "least_squares"
   model$indexes[[1]]$terms <- if (fit_design(fit)$intercept) list(list()) else list()
   model$indexes[[1]]$basis <- NULL
   c(error = error, total = engine_least_squares(model, fit$tol)$total_squares)

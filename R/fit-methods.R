@@ -78,6 +78,7 @@ weights.socreg_fit <- function(object, ...) {
 logLik.socreg_fit <- function(object, ...) {
   fit <- unclass(check_fit(object))
   frame <- fit$frame
+  check_unbiased(fit, "A likelihood, AIC or BIC")
   if (has_sampling_weights(fit)) {
     abort(
       "invalid_statistic",
@@ -86,7 +87,7 @@ logLik.socreg_fit <- function(object, ...) {
       i = "Compare models with {.fn anova}, which gives Wald tests."
     )
   }
-  is_linear <- fit$family == "least_squares"
+  is_linear <- is_least_squares(fit)
   value <- if (is_linear) normal_likelihood(object, fit$deviance) else fit$log_likelihood
   structure(value, nobs = frame$n, df = fit$rank + is_linear, class = "logLik")
 }
@@ -99,8 +100,9 @@ normal_likelihood <- function(fit, error_squares) {
   n <- fit$frame$n
   value <- -n / 2 * (log(2 * pi * error_squares / n) + 1)
   if (identical(fit$frame$weight_type, "precision")) {
-    weights <- fit$weights
-    value <- value + sum(log(weights[weights > 0])) / 2
+    frame <- check_intact(fit)$frame
+    logs <- log(row_precisions(frame)) * (take_rows(frame$counts, frame$rows) %||% 1)
+    value <- value + sum(logs[is.finite(logs)]) / 2
   }
   value
 }

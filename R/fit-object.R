@@ -6,6 +6,8 @@
 #   finite_solution  the coefficients with a finite stand-in for NA and Inf
 #   dependencies     a column for each aliased coefficient, giving an index of 0
 #   bread, variance  see infer-variance.R
+#   parts            designs of other formulas, such as a variance model's
+#   notices          what the user was warned of
 #   format_version   of these fields; see docs/architecture.md
 
 format_version <- 1L
@@ -20,7 +22,7 @@ format_version <- 1L
 new_fit <- function(request, family, classes, code_outcome, ...) {
   built <- build_frame(request)
   frame <- code_outcome(built$frame)
-  frame <- settle_weights(frame, request, family == "least_squares")
+  frame <- settle_weights(frame, request, "socreg_linear" %in% classes)
   frame <- settle_levels(frame)
   design <- build_design(built$terms, frame$variables, request$contrasts)
   check_variance_type(request$vcov, frame$cluster)
@@ -30,6 +32,7 @@ new_fit <- function(request, family, classes, code_outcome, ...) {
     frame = frame, family = family, indexes = list(list(design = design)),
     variance_type = request$vcov, ...
   )
+  fit$parts <- if (length(built$parts) > 0) lapply(built$parts, part_design, frame$variables)
   class(fit) <- c(classes, "socreg_fit")
   fit
 }
@@ -53,10 +56,7 @@ estimate <- function(fit) {
   # `$` on a classed list looks for a method each time.
   fit <- unclass(fit)
   fit[c("separation", "boundary", "notices")] <- NULL
-  fit <- withCallingHandlers(
-    run(fit),
-    "std::range_error" = function(e) abort_overflow(fit$frame)
-  )
+  fit <- guard_overflow(fit$frame, run(fit))
   fit$variance <- compute_variance(fit, fit$variance_type, fit$frame$cluster)
   class(fit) <- classes
   fit
@@ -69,29 +69,18 @@ estimator <- function(fit) {
   UseMethod("estimator")
 }
 
-#' The same model with only some of its terms
-#' @param fit A fit.
-#' @param keep Increasing integer positions among the design's terms.
-#' @noRd
-refit_terms <- function(fit, keep) {
-  refit_design(fit, keep_terms(fit_design(fit), keep))
-}
-
-#' The same model with another design, on the same rows
-#' @param fit A fit.
-#' @param design A design over the fit's variables.
-#' @noRd
-refit_design <- function(fit, design) {
-  fit$indexes <- list(list(design = design))
-  fit$start <- NULL
-  estimate(fit)
-}
-
 #' The design of a fit's formula
 #' @param fit A fit.
 #' @noRd
 fit_design <- function(fit) {
   .subset2(fit, "indexes")[[1]]$design
+}
+
+#' The positions of the variables that a fit's formula and offset need
+#' @param fit A fit.
+#' @noRd
+predictor_positions <- function(fit) {
+  c(seq_len(length(attr(fit$terms, "variables")) - 1)[-1], offset_argument(fit$frame))
 }
 
 #' The names of the coefficients that the engine estimates
@@ -129,6 +118,14 @@ set_coefficients <- function(fit, solution) {
   fit
 }
 
+#' Run code, and name the variable if the engine's sums overflow
+#' @param frame A frame.
+#' @param code Expression, evaluated lazily.
+#' @noRd
+guard_overflow <- function(frame, code) {
+  withCallingHandlers(code, "std::range_error" = function(e) abort_overflow(frame))
+}
+
 #' Refuse values whose squares a double cannot hold
 #' @param frame A frame.
 #' @noRd
@@ -162,7 +159,7 @@ lazy_fields <- list(
   offset = function(fit) take_rows(fit$frame$offset, fit$frame$rows),
   model = function(fit) stats::model.frame(fit),
   xlevels = function(fit) {
-    lapply(Filter(is.factor, fit$frame$variables[-1]), levels)
+    lapply(Filter(is.factor, fit$frame$variables[predictor_positions(fit)]), levels)
   },
   assign = function(fit) fit_design(fit)$term_of - fit_design(fit)$intercept,
   aic = function(fit) stats::AIC(fit)

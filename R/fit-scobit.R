@@ -69,10 +69,7 @@ estimate_scobit <- function(fit) {
 #' @noRd
 with_alpha <- function(fit) {
   fit$family <- "scobit"
-  fit$indexes[[2]] <- list(
-    design = constant_design("log_alpha"),
-    basis = list(centre = 0, kept = 1L, replaced = integer(), weights = numeric())
-  )
+  fit$indexes[[2]] <- list(design = constant_design("log_alpha"), basis = plain_basis(0))
   fit
 }
 

@@ -24,6 +24,7 @@ find_separation <- function(fit) {
   side <- (y == 1) - (y == 0)
   model <- engine_model(fit, rows = rows)
   model$family <- "logit"
+  model$indexes <- model$indexes[1]
   model$weights <- NULL
   model$indexes[[1]]$offset <- NULL
   suspects <- rep(TRUE, length(rows))

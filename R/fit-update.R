@@ -69,7 +69,7 @@ with_own_data <- function(call, fit, env) {
 own_argument <- function(fit, name) {
   frame <- fit$frame
   switch(name,
-    weights = given_weights(frame),
+    weights = if (is.null(frame$unweighted)) given_weights(frame) else frame$unweighted$weights,
     offset = frame$variables[["(offset)"]],
     cluster = if (!is.null(frame$cluster)) {
       clusters <- list2env(frame$cluster, parent = baseenv())

@@ -2,7 +2,7 @@
 # and the numbers of the rows to use. Its fields:
 #   size, rows     the data's length, and the rows used (NULL for all)
 #   selected       the rows that `subset` chose, missing values and all
-#   variables      the formula's variables, outcome first, then `(offset)`
+#   variables      the formula's variables, outcome first; `(offset)`; then other formulas'
 #   inputs         the columns that they are computed from, where those differ
 #   recipes        how to compute each variable from new data
 #   response       the coded outcome, where that is not the first variable
@@ -10,14 +10,14 @@
 
 #' Build the frame of a fitter's request
 #' @param request List from `read_request()`.
-#' @return List: the `frame`, its `terms` and its `na.action`.
+#' @return List: the `frame`, its `terms`, its `na.action`, and the other
+#'   formulas' `parts`.
 #' @noRd
 build_frame <- function(request) {
   data <- check_data(request$data)
   terms <- read_terms(request$formula, data)
   env <- environment(terms) %||% request$caller
-  expressions <- as.list(attr(terms, "variables"))[-1]
-  names(expressions) <- vapply(expressions, expression_name, "")
+  expressions <- term_expressions(terms)
   removed <- removed_variables(terms)
   read <- Map(read_expression, expressions, list(data), list(env), names(expressions))
   size <- NROW(read[[1]]$value)
@@ -28,6 +28,11 @@ build_frame <- function(request) {
     read <- read[-removed]
   }
   read[["(offset)"]] <- read_argument(request$offset, data, "offset")
+  parts <- lapply(request$parts, read_part, terms, data)
+  for (part in parts) {
+    added <- setdiff(names(part$expressions), names(read))
+    read[added] <- Map(read_expression, part$expressions[added], list(data), list(part$env), added)
+  }
   frame <- list(
     size = size, row_names = row_names_of(data, read[[1]]$value),
     weights = read_weights(request$weights, data, size)
@@ -44,7 +49,7 @@ build_frame <- function(request) {
   frame$cluster <- read_cluster(request$cluster, data, frame)
   list(
     frame = frame[names(frame) != "na.action"], na.action = frame$na.action,
-    terms = finish_terms(terms, read, frame)
+    terms = finish_terms(terms, read, frame), parts = parts
   )
 }
 
@@ -126,13 +131,19 @@ read_sources <- function(read, variables, env) {
   )
 }
 
+#' The position of the `offset` argument among a frame's variables, if it has one
+#' @param frame A frame.
+#' @noRd
+offset_argument <- function(frame) {
+  which(names(frame$variables) == "(offset)")
+}
+
 #' The sum of the formula's offsets and the `offset` argument
 #' @param frame A frame.
 #' @param positions Integer positions of the formula's offsets.
 #' @noRd
 sum_offsets <- function(frame, positions) {
-  variables <- frame$variables
-  offsets <- c(variables[positions], variables[names(variables) == "(offset)"])
+  offsets <- frame$variables[c(positions, offset_argument(frame))]
   for (name in names(offsets)) {
     if (is.factor(offsets[[name]]) || NCOL(offsets[[name]]) > 1) {
       abort("bad_variable", "The offset {.code {name}} must be one column of numbers.")

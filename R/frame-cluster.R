@@ -8,20 +8,13 @@
 #' @return Named list of vectors over the data rows, complete on those used.
 #' @noRd
 read_groups <- function(groups, data, frame, argument) {
-  if (rlang::is_formula(groups, lhs = FALSE) && length(all.vars(groups)) > 0) {
-    expressions <- as.list(attr(stats::terms(groups), "variables"))[-1]
-    names(expressions) <- vapply(expressions, expression_name, "")
+  if (is_plain_vector(groups) && length(groups) == frame$size) {
+    values <- rlang::set_names(list(clean_column(groups, argument)), argument)
+  } else {
+    expressions <- term_expressions(read_terms_only(check_one_sided(groups, argument), NULL))
     values <- Map(function(expression, name) {
       read_expression(expression, data, environment(groups), name)$value
     }, expressions, names(expressions))
-  } else if (is_plain_vector(groups) && length(groups) == frame$size) {
-    values <- rlang::set_names(list(clean_column(groups, argument)), argument)
-  } else {
-    abort(
-      "bad_argument",
-      "{.arg {argument}} must be a one-sided formula, as in
-       {.code {argument} = ~ region}."
-    )
   }
   Map(check_group, values, names(values), list(frame))
 }
@@ -58,9 +51,14 @@ read_cluster <- function(cluster, data, frame) {
   if (is.null(cluster)) {
     return(NULL)
   }
-  lapply(read_groups(cluster, data, frame, "cluster"), function(x) {
-    group_codes(if (is.matrix(x)) asplit(x, 2) else list(x))
-  })
+  cluster_codes(read_groups(cluster, data, frame, "cluster"))
+}
+
+#' Each grouping variable as codes
+#' @param variables List from `read_groups()`.
+#' @noRd
+cluster_codes <- function(variables) {
+  lapply(variables, function(x) group_codes(if (is.matrix(x)) asplit(x, 2) else list(x)))
 }
 
 #' Codes for the distinct combinations of some columns, in order of appearance
@@ -71,8 +69,56 @@ group_codes <- function(columns) {
     x <- as.vector(unclass(x))
     match(x, unique(x))
   }
-  Reduce(
-    function(codes, x) code(codes + as.numeric(max(codes)) * (code(x) - 1)),
-    columns[-1], code(columns[[1]])
-  )
+  codes <- code(columns[[1]])
+  for (x in columns[-1]) {
+    if (max(codes) == length(codes)) break
+    codes <- code(codes + as.numeric(max(codes)) * (code(x) - 1))
+  }
+  codes
+}
+
+#' Variables from outside a fit's formula, or from within it
+#' @param fit A fit.
+#' @param groups,argument As in `read_groups()`.
+#' @param data,env As in `original_data()`. The data are sought only if needed.
+#' @noRd
+outside_variables <- function(fit, groups, data, env, argument) {
+  own <- frame_inputs(fit$frame)
+  is_own <- is.null(data) && rlang::is_formula(groups) && all(all.vars(groups) %in% names(own))
+  read_groups(groups, if (is_own) own else original_data(fit, data, env), fit$frame, argument)
+}
+
+#' One factor for the combinations of some variables that have cases in a frame
+#' @param variables Named list of vectors over the data rows.
+#' @param frame A frame.
+#' @return Factor over the data rows. Rows without weight are in the first group.
+#' @noRd
+group_factor <- function(variables, frame) {
+  rows <- weighted_rows(frame)
+  name <- paste(names(variables), collapse = " and ")
+  factors <- lapply(variables, function(x) quick_factor(x[rows], name))
+  groups <- if (length(factors) == 1) factors[[1]] else interaction(factors, drop = TRUE, sep = ", ")
+  if (nlevels(groups) < 2) {
+    abort("bad_variable", "{.var {name}} has only one group in the rows used.")
+  }
+  codes <- replace(rep(1L, frame$size), rows, as.integer(groups))
+  structure(codes, levels = levels(groups), class = "factor", name = name)
+}
+
+#' Codes for the distinct patterns of a fit's predictors, on its rows with weight
+#' @param fit A fit.
+#' @noRd
+covariate_patterns <- function(fit) {
+  frame <- fit$frame
+  rows <- weighted_rows(frame)
+  columns <- list(integer(length(rows)))
+  for (k in predictor_positions(fit)) {
+    # poly() may round equal values differently, so its input stands in for it.
+    is_basis <- is.matrix(frame$variables[[k]]) && is.call(frame$recipes[[k]])
+    for (x in if (is_basis) frame_inputs(frame, k) else frame$variables[k]) {
+      x <- take_rows(x, rows)
+      columns <- c(columns, if (is.matrix(x)) asplit(x, 2) else list(x))
+    }
+  }
+  group_codes(columns)
 }

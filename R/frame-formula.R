@@ -40,9 +40,17 @@ read_terms <- function(formula, data) {
       }
     )
   }
-  used <- all.names(formula[[3]])
+  read_terms_only(formula, data)
+}
+
+#' The terms of any formula
+#' @inheritParams read_terms
+#' @noRd
+read_terms_only <- function(formula, data) {
+  right <- formula[[length(formula)]]
+  used <- all.names(right)
   if (any(c(".", "^", "*") %in% used) || length(used) > column_limit) {
-    check_term_count(formula[[3]], length(data) - 1)
+    check_term_count(right, length(data) - 1)
   }
   if (!"." %in% used) {
     data <- NULL
@@ -138,4 +146,25 @@ expression_name <- function(expression) {
     return(as.character(expression))
   }
   paste(deparse(expression, width.cutoff = 500, backtick = TRUE), collapse = " ")
+}
+
+#' The expressions of a formula's variables, by name
+#' @param terms A terms object.
+#' @noRd
+term_expressions <- function(terms) {
+  expressions <- as.list(attr(terms, "variables"))[-1]
+  names(expressions) <- vapply(expressions, expression_name, "")
+  expressions
+}
+
+#' A one-sided formula that shares the main formula's outcome and rows
+#' @param formula One-sided formula, in which `.` is the main formula's right side.
+#' @param main The main formula's terms.
+#' @param data Data frame, list, environment or `NULL`.
+#' @noRd
+read_part <- function(formula, main, data) {
+  whole <- stats::update.formula(stats::formula(main), formula)
+  terms <- read_terms(whole, data)
+  attr(terms, "intercept") <- 1L
+  list(terms = terms, expressions = term_expressions(terms), env = environment(formula))
 }

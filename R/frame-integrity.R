@@ -118,3 +118,13 @@ replace_weights <- function(frame, weights) {
   frame$fingerprint <- digest(shared_columns(frame))[, 4:5, drop = FALSE]
   count_cases(frame)
 }
+
+#' The positions of a fit's predictors that are computed from any of some columns
+#' @param fit A fit.
+#' @param inputs Character vector of names.
+#' @noRd
+dependent_variables <- function(fit, inputs) {
+  positions <- predictor_positions(fit)
+  recipes <- fit$frame$recipes[positions]
+  positions[vapply(recipes, function(recipe) any(all.vars(recipe) %in% inputs), NA)]
+}

@@ -3,13 +3,14 @@
 #' The fit's predictors on new data
 #' @param fit A fit.
 #' @param newdata The user's value.
+#' @param positions Integer positions of the variables to compute.
 #' @return A frame whose `rows` are the complete ones. Its `inputs` are the
 #'   columns taken from `newdata`.
 #' @noRd
-new_frame <- function(fit, newdata) {
+new_frame <- function(fit, newdata, positions = predictor_positions(fit)) {
   newdata <- check_data(newdata, "newdata")
   old <- fit$frame
-  templates <- frame_inputs(old, -1)
+  templates <- frame_inputs(old, positions)
   inputs <- Map(function(template, name) {
     value <- look_up(name, newdata, emptyenv())
     if (is.null(value)) abort_missing_input(name, newdata)
@@ -28,9 +29,8 @@ new_frame <- function(fit, newdata) {
     },
     variables = old$variables
   )
-  frame$variables[1] <- list(NULL)
-  frame <- recompute_variables(frame, fit, inputs, seq_along(old$variables)[-1])
-  complete_frame(frame)
+  frame$variables[] <- list(NULL)
+  complete_frame(recompute_variables(frame, fit, inputs, positions), positions)
 }
 
 #' A frame with some variables computed afresh from given inputs
@@ -54,9 +54,10 @@ recompute_variables <- function(frame, fit, inputs, positions) {
 
 #' A new frame whose rows are those with no missing or infinite predictor
 #' @param frame A frame for new data.
+#' @inheritParams new_frame
 #' @noRd
-complete_frame <- function(frame) {
-  predictors <- frame$variables[-1]
+complete_frame <- function(frame, positions) {
+  predictors <- frame$variables[positions]
   found <- digest(predictors)
   if (any(found[, "missing"] > 0)) {
     frame$rows <- engine_complete_rows(

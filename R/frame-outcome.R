@@ -202,3 +202,43 @@ code_proportion <- function(frame) {
   frame$event <- paste("the share", name)
   frame
 }
+
+#' Does each row of a binary outcome hold several trials?
+#' @param frame A frame.
+#' @noRd
+is_grouped <- function(frame) {
+  !is.null(frame$trials) || isTRUE(frame$is_proportion)
+}
+
+#' The weighted share of events, which must be neither 0 nor 1
+#' @param frame A frame with a binary outcome.
+#' @noRd
+event_share <- function(frame) {
+  events <- tally(frame, frame_response(frame))
+  if (events$highest == 0 || events$lowest == 1) abort_constant_outcome(frame, events$lowest)
+  events$total / events$weight
+}
+
+#' A grouped frame as a row of events and a row of other cases for each group
+#' @param frame A frame.
+#' @noRd
+split_trials <- function(frame) {
+  rows <- used_rows(frame)
+  twice <- rep(rows, each = 2)
+  share <- rbind(row_response(frame), 1 - row_response(frame))
+  weights <- frame$weights[twice] * as.vector(share)
+  if (identical(frame$weight_type, "sampling")) {
+    frame$counts <- frame$trials[twice] * as.vector(share)
+  } else {
+    frame$weight_type <- "frequency"
+  }
+  frame$row_names <- paste0(row_labels(frame, twice), c(".event", ".other"))
+  for (field in c("variables", "inputs", "cluster")) {
+    frame[[field]] <- if (!is.null(frame[[field]])) lapply(frame[[field]], take_rows, twice)
+  }
+  frame$offset <- take_rows(frame$offset, twice)
+  frame$response <- rep(1:0, length(rows))
+  frame$size <- length(twice)
+  frame[c("rows", "selected", "trials", "is_proportion")] <- NULL
+  replace_weights(frame, weights)
+}

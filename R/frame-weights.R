@@ -111,7 +111,7 @@ is_fraction <- function(x) {
 #' @param found The `tally()` of the weights.
 #' @noRd
 default_weight_type <- function(frame, request, found, is_linear) {
-  if (is_linear) {
+  if (is_linear && !is_grouped(frame)) {
     return("precision")
   }
   if ((found$all_whole && found$highest <= 1) || isTRUE(frame$is_proportion)) {
@@ -136,7 +136,43 @@ default_weight_type <- function(frame, request, found, is_linear) {
 #' @param frame A frame.
 #' @noRd
 frame_counts <- function(frame) {
-  if (identical(frame$weight_type, "frequency")) frame$weights else frame$trials
+  if (identical(frame$weight_type, "frequency")) frame$weights else frame$counts %||% frame$trials
+}
+
+#' How much of the sample each row is, leaving its precision aside, or `NULL`
+#' if they are all alike
+#' @param frame A frame.
+#' @noRd
+case_weights <- function(frame) {
+  if (!identical(frame$weight_type, "precision")) {
+    frame$weights
+  } else if (!is.null(frame$counts) || frame$n_rows < length(used_rows(frame))) {
+    (frame$weights > 0) * (frame$counts %||% 1)
+  }
+}
+
+#' The precision of a case in each row used, or 1 if the fit has no such weights
+#' @param frame A frame.
+#' @noRd
+row_precisions <- function(frame) {
+  if (!identical(frame$weight_type, "precision")) {
+    return(1)
+  }
+  row_weights(frame) / pmax(take_rows(frame$counts, frame$rows) %||% 1, 1)
+}
+
+#' A frame whose weights are multiplied by estimated precisions
+#' @param frame A frame with no weights, or with frequency or sampling weights.
+#' @param precisions Numeric vector over the rows used.
+#' @noRd
+add_precisions <- function(frame, precisions) {
+  frame$unweighted <- list(weights = frame$weights, weight_type = frame$weight_type, counts = frame$counts)
+  weights <- (frame$weights %||% 1) * over_data_rows(precisions, frame)
+  if (!identical(frame$weight_type, "sampling")) {
+    frame$counts <- rlang::duplicate(frame_counts(frame))
+    frame$weight_type <- "precision"
+  }
+  replace_weights(frame, weights)
 }
 
 #' The user's weights over the data rows, without any trials, or `NULL`
@@ -168,8 +204,8 @@ count_cases <- function(frame) {
   frame$total_weight <- found$weight
   frame$n <- if (identical(frame$weight_type, "frequency")) {
     round(found$weight)
-  } else if (!is.null(frame$trials)) {
-    round(tally(frame, frame$trials, weights = frame$weights > 0)$total)
+  } else if (!is.null(frame_counts(frame))) {
+    round(tally(frame, frame_counts(frame), weights = frame$weights > 0)$total)
   } else {
     frame$n_rows
   }

@@ -10,6 +10,9 @@
 #'   likelihood-ratio test; `"Rao"` (or `"score"`); or `"Wald"`. The default is
 #'   the F or likelihood-ratio test. Under robust or clustered errors or sampling
 #'   weights, only the Wald test is valid, and it is the default.
+#' @param type String, for one fit: `"sequential"` adds the terms in turn (type I).
+#'   `"adjusted"` tests each after all the others that do not contain it (type
+#'   II), which is the table of an analysis of covariance.
 #' @param scope Character vector or one-sided formula: the terms to drop. The
 #'   default is every term that is not part of an interaction in the model.
 #' @param k Number: AIC's penalty for each parameter.
@@ -28,23 +31,25 @@
 #' short <- fit_ols(salary ~ years_since_phd, professors)
 #' long <- update(short, . ~ . + rank + sex)
 #' anova(short, long)
-#' anova(long)
+#' anova(long, type = "adjusted")
 #' drop1(fit_logit(working ~ young_children + age + college, wives))
 #' @export
-anova.socreg_fit <- function(object, ..., test = NULL) {
+anova.socreg_fit <- function(object, ..., test = NULL,
+                             type = c("sequential", "adjusted")) {
+  type <- check_choice(type, c("sequential", "adjusted"))
   others <- list(...)
   is_fit <- vapply(others, inherits, NA, "socreg_fit")
   for (name in setdiff(names(others)[!is_fit], "")) {
-    abort("bad_argument", "There is no argument {.arg {name}}.", suggest(name, "test"))
+    abort("bad_argument", "There is no argument {.arg {name}}.", suggest(name, c("test", "type")))
   }
   fits <- lapply(c(list(object), unname(others)), check_intact, "...")
   lapply(fits, check_estimator, "A test of nested models")
   largest <- fits[[which.max(vapply(fits, `[[`, 0, "rank"))]]
   test <- choose_test(fits, test)
-  with_progress("Testing", if (length(fits) == 1) {
-    sequential_table(object, test)
-  } else {
+  with_progress("Testing", if (length(fits) > 1) {
     nested_table(fits, largest, test)
+  } else {
+    term_table(object, test, type)
   })
 }
 
@@ -54,7 +59,7 @@ anova.socreg_fit <- function(object, ..., test = NULL) {
 #' @return "F", "LRT", "Rao" or "Wald".
 #' @noRd
 choose_test <- function(fits, test) {
-  is_linear <- fits[[1]]$family == "least_squares"
+  is_linear <- is_least_squares(fits[[1]])
   sandwiches <- Filter(function(fit) fit$variance$is_sandwich, fits)
   if (is.null(test) || identical(test, "none")) {
     return(if (length(sandwiches) > 0) "Wald" else if (is_linear) "F" else "LRT")
@@ -160,7 +165,7 @@ nested_table <- function(fits, largest, test) {
   df <- vapply(fits, `[[`, 0, "df.residual")
   deviance <- vapply(fits, `[[`, 0, "deviance")
   table <- list(df, deviance, c(NA, -diff(df)), c(NA, -diff(deviance)))
-  names(table) <- if (largest$family == "least_squares") {
+  names(table) <- if (is_least_squares(largest)) {
     c("Res.Df", "RSS", "Df", "Sum of Sq")
   } else {
     c("Resid. Df", "Resid. Dev", "Df", "Deviance")
@@ -231,6 +236,7 @@ anova_table <- function(columns, rows, fit, test, detail) {
 #' @param what String: the statistic, to start a sentence.
 #' @noRd
 check_estimator <- function(fit, what) {
+  check_unbiased(fit, what)
   if (isFALSE(fit$converged)) {
     abort(
       "not_converged", "{what} needs a fit that has converged.",

@@ -26,6 +26,7 @@ confint.socreg_fit <- function(object, parm, level = 0.95,
                                method = c("wald", "profile"), ...) {
   check_dots(...)
   fit <- unclass(check_fit(object))
+  check_unbiased(fit, "A confidence interval")
   check_level(level)
   method <- check_choice(method, c("wald", "profile"))
   names <- names(fit$coefficients)
@@ -35,7 +36,7 @@ confint.socreg_fit <- function(object, parm, level = 0.95,
   )[columns, , drop = FALSE]
   if (method == "profile") {
     check_likelihood_valid(fit, "A profile interval")
-    if (fit$family != "least_squares") {
+    if (!is_least_squares(fit)) {
       check_intact(object)
       limits[] <- t(with_progress("Profiling", vapply(
         columns, function(column) profile_limits(fit, column, level), numeric(2)

@@ -83,7 +83,7 @@ nest <- function(smaller, larger) {
   aligned <- align_frame(smaller$frame, larger$frame)
   gap <- (aligned$offset %||% 0) - (larger$frame$offset %||% 0)
   terms <- c(
-    model$indexes[[1]]$terms, engine_terms(fit_design(smaller), aligned$variables),
+    model$indexes[[1]]$terms, engine_terms(fit_design(smaller), aligned),
     list(list(rep_len(as.numeric(gap), model$size)))
   )
   tolerance <- larger$tol %||% rank_tolerance

@@ -12,7 +12,8 @@
 #'   `"prediction"` for a new case of a linear model.
 #' @param level Number: the confidence level.
 #' @param weights Numeric vector: the precision weights of the new cases, for a
-#'   prediction interval from a weighted fit.
+#'   prediction interval from a weighted fit. Weights that [fit_wls()] estimated
+#'   are estimated for the new cases too.
 #' @param ... Not used.
 #' @return As [predict.lm()]: a named vector; with an interval, a matrix of `fit`,
 #'   `lwr` and `upr`; with `se.fit = TRUE`, a list of `fit`, `se.fit`, `df` and
@@ -59,7 +60,9 @@ predict.socreg_fit <- function(object, newdata = NULL,
   ))
   result <- predicted$estimate
   if (interval != "none") {
+    check_unbiased(fit, "An interval")
     if (interval == "prediction") {
+      if (!is.null(newdata)) weights <- weights %||% estimated_precisions(fit, newdata)
       predicted$noise <- new_case_variance(fit, frame, weights, is.null(newdata))
     }
     result <- cbind(result, prediction_limits(fit, frame, predicted, type, level))
@@ -70,7 +73,7 @@ predict.socreg_fit <- function(object, newdata = NULL,
   }
   list(
     fit = shape(result), se.fit = shape(predicted$error), df = fit$variance$df,
-    residual.scale = if (fit$family == "least_squares") sqrt(mean_square_error(fit)) else 1
+    residual.scale = if (is_least_squares(fit)) sqrt(mean_square_error(fit)) else 1
   )
 }
 
@@ -169,25 +172,27 @@ moves_along <- function(fit, model, directions) {
 prediction_limits <- function(fit, frame, predicted, type, level) {
   df <- fit$variance$df
   error <- sqrt(predicted$error^2 + (predicted$noise %||% 0))
-  if (type == "link" || fit$family == "least_squares") {
+  if (type == "link" || is_least_squares(fit)) {
     return(wald_limits(predicted$estimate, error, level, df))
   }
   if (fit$family == "scobit") {
-    return(log_odds_limits(predicted$estimate, error, level, df))
+    return(probability_limits(fit, predicted$estimate, error, level))
   }
   index <- predict_rows(fit, frame, "index", with_error = TRUE)
   index$error[is.na(error)] <- NA
   binary_links[[fit$family]]$probability(wald_limits(index$estimate, index$error, level, df))
 }
 
-#' Limits for a probability, by the delta method on its log odds
+#' Limits for probabilities, by the delta method on the link scale, or for scobit
+#' on the log odds
+#' @param fit A binary fit.
 #' @inheritParams wald_limits
 #' @noRd
-log_odds_limits <- function(estimate, error, level, df) {
-  spread <- ifelse(error == 0, 0, error / (estimate * (1 - estimate)))
-  limits <- stats::plogis(wald_limits(stats::qlogis(estimate), spread, level, df))
-  limits[which(estimate == 1 & !is.na(error)), ] <- 1
-  limits
+probability_limits <- function(fit, estimate, error, level) {
+  link <- binary_links[[if (fit$family == "scobit") "logit" else fit$family]]
+  index <- link$quantile(pmin(estimate, 1))
+  spread <- ifelse(is.finite(index), error / link$density(index), 0 * error)
+  link$probability(wald_limits(index, spread, level, fit$variance$df))
 }
 
 #' The error variance of a new case in each row
@@ -196,7 +201,7 @@ log_odds_limits <- function(estimate, error, level, df) {
 #' @param is_own Logical: are these the fitted rows?
 #' @noRd
 new_case_variance <- function(fit, frame, weights, is_own) {
-  if (fit$family != "least_squares") {
+  if (!is.null(fit$frame$event)) {
     abort(
       "invalid_statistic", "A binary outcome has no prediction interval: it is 0 or 1.",
       i = "Use {.code interval = \"confidence\"} for its probability."
@@ -204,7 +209,7 @@ new_case_variance <- function(fit, frame, weights, is_own) {
   }
   if (is.null(weights) && identical(fit$frame$weight_type, "precision")) {
     if (is_own) {
-      weights <- frame$weights
+      weights <- over_data_rows(row_precisions(frame), frame)
     } else {
       warn(
         "assumed_weights", "The new cases are taken to have weight 1.",
@@ -226,9 +231,7 @@ new_case_variance <- function(fit, frame, weights, is_own) {
 #' @noRd
 term_predictions <- function(fit, frame, shape) {
   design <- fit_design(fit)
-  if (!is.null(fit$separation) || identical(fit$boundary, "divergent")) {
-    abort("invalid_statistic", "A fit with infinite coefficients cannot be split into terms.")
-  }
+  check_finite_fit(fit, "Each term's share")
   terms <- predictor_terms(design)
   coefficients <- engine_coefficients(fit)[seq_along(design$names)]
   vectors <- outer(design$term_of, terms, "==") * coefficients
@@ -243,8 +246,7 @@ term_predictions <- function(fit, frame, shape) {
 #' @inheritParams predict_rows
 #' @noRd
 warn_extrapolation <- function(fit, frame) {
-  offsets <- c(attr(fit$terms, "offset"), which(names(frame$variables) == "(offset)"))
-  observed <- frame_inputs(fit$frame, setdiff(seq_along(frame$variables), c(1, offsets)))
+  observed <- frame_inputs(fit$frame, design_positions(fit_design(fit)))
   beyond <- character()
   for (name in names(observed)) {
     old <- observed[[name]]

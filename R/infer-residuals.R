@@ -23,7 +23,7 @@ residuals.socreg_fit <- function(object, type = NULL, ...) {
   check_dots(...)
   fit <- unclass(check_intact(object))
   type <- check_choice(
-    type %||% if (fit$family == "least_squares") "response" else "deviance",
+    type %||% if (is_least_squares(fit)) "response" else "deviance",
     c("response", "deviance", "pearson", "working", "partial"), "type"
   )
   if (type == "partial") {
@@ -70,8 +70,9 @@ row_weights <- function(frame) {
 row_residuals <- function(fit, type, named = FALSE) {
   fit <- unclass(fit)
   frame <- fit$frame
-  residuals <- if (fit$family == "least_squares") {
-    row_values(engine_model(fit), engine_coefficients(fit), "slope", "observed")
+  residuals <- if (is_least_squares(fit)) {
+    mean <- row_values(engine_model(fit), engine_coefficients(fit), "value")
+    (row_response(frame) - mean) / if (type == "working" && fit$family == "exponential") mean else 1
   } else {
     binary_residuals(fit, type)
   }

@@ -13,7 +13,7 @@ cluster_batch_size <- 2^19
 #' @param bread Matrix over the working parameters.
 #' @noRd
 sandwich_variance <- function(fit, model, type, cluster, bread) {
-  is_linear <- fit$family == "least_squares"
+  is_linear <- is_least_squares(fit)
   is_design <- has_sampling_weights(fit) && type %in% variance_types[1:3]
   n <- estimating_cases(fit)
   rank <- nrow(bread)
@@ -23,7 +23,7 @@ sandwich_variance <- function(fit, model, type, cluster, bread) {
   middle <- if (is.null(cluster)) {
     case_meat(fit, model, type)
   } else {
-    cluster_meat(fit, model, cluster)
+    over_clusterings(model, cluster, function(codes) sum_clusters(fit, model, codes))
   }
   units <- middle$clusters %||% n
   # Clustered meat already holds G / (G - 1), of which n / (n - 1) is a case.
@@ -125,9 +125,11 @@ pinned_cases <- function(fit, model, bread) {
 
 #' The outer products of the clusters' scores, times G / (G - 1). Several ways
 #' of clustering combine as in Cameron, Gelbach and Miller (2011).
-#' @inheritParams sandwich_variance
+#' @param model An engine model, or a frame.
+#' @param cluster List of cluster codes.
+#' @param squares Function that sums the outer products under given codes.
 #' @noRd
-cluster_meat <- function(fit, model, cluster) {
+over_clusterings <- function(model, cluster, squares) {
   meat <- 0
   clusters <- integer()
   for (ways in seq_along(cluster)) {
@@ -144,7 +146,7 @@ cluster_meat <- function(fit, model, cluster) {
         )
       }
       if (ways == 1) clusters[names(cluster)[chosen]] <- count
-      meat <- meat - (-1)^ways * count / (count - 1) * sum_clusters(fit, model, codes)
+      meat <- meat - (-1)^ways * count / (count - 1) * squares(codes)
     }
   }
   list(meat = meat, clusters = clusters)

@@ -5,70 +5,103 @@
 #' @param keep Increasing integer positions of terms.
 #' @noRd
 sub_model <- function(fit, keep) {
-  if (length(keep) == length(fit_design(fit)$terms)) {
-    return(fit)
-  }
-  tryCatch(refit_terms(fit, keep), socreg_not_identified = function(e) {
+  design <- fit_design(fit)
+  if (length(keep) == length(design$terms)) fit else sub_design(fit, keep_terms(design, keep))
+}
+
+#' The same model with another design, on the same rows and weights
+#' @param fit A fit.
+#' @param design A design over the fit's variables.
+#' @noRd
+sub_design <- function(fit, design) {
+  fit$indexes <- list(list(design = design))
+  fit$start <- NULL
+  tryCatch(estimate(fit), socreg_not_identified = function(e) {
     # A scobit that cannot identify alpha fits just as the logit does.
     class(fit) <- sub("socreg_scobit", "socreg_logit", class(fit))
     fit$family <- fit$link <- "logit"
-    refit_terms(fit, keep)
+    estimate(fit)
   })
 }
 
-#' Each term tested against the model with the terms before it
+#' A test of each of a fit's terms
 #' @param fit A fit.
 #' @param test String from `choose_test()`.
+#' @param type String: "sequential" or "adjusted".
 #' @noRd
-sequential_table <- function(fit, test) {
+term_table <- function(fit, test, type) {
   design <- fit_design(fit)
   terms <- predictor_terms(design)
-  detail <- paste0(
-    "Outcome: ", fit$frame$event %||% names(fit$frame$variables)[1],
-    "\nTerms are added in turn, first to last."
-  )
+  steps <- if (type == "adjusted") {
+    lapply(terms, adjusted_step, fit, test)
+  } else if (test == "F" && !is.null(fit$sequential_squares)) {
+    lapply(terms, sequential_squares_step, fit)
+  } else {
+    fits <- lapply(c(design$intercept, terms), function(last) sub_model(fit, seq_len(last)))
+    Map(term_step, fits[-length(fits)], fits[-1], test, list(fit))
+  }
+  df <- vapply(steps, `[[`, 0, "df")
+  gain <- vapply(steps, `[[`, 0, "gain")
+  tests <- lapply(steps, `[[`, "test")
+  rows <- design$labels[terms]
   if (test == "F") {
-    return(sequential_squares_table(fit, terms, detail))
+    shown <- c(df > 0, TRUE)
+    df <- c(df, fit$df.residual)[shown]
+    gain <- c(gain, fit$deviance)[shown]
+    tests <- c(tests, list(NULL))[shown]
+    rows <- c(rows, "Residuals")[shown]
+    columns <- list(Df = df, "Sum Sq" = gain, "Mean Sq" = gain / df)
+  } else if (test == "Wald" || type == "adjusted") {
+    columns <- c(list(Df = df), if (test != "Wald") list(Deviance = gain))
+  } else {
+    columns <- list(
+      Df = c(NA, df), Deviance = c(NA, gain),
+      "Resid. Df" = fit$df.residual + rev(cumsum(c(0, rev(df)))),
+      "Resid. Dev" = fit$deviance + rev(cumsum(c(0, rev(gain))))
+    )
+    tests <- c(list(NULL), tests)
+    rows <- c("NULL", rows)
   }
-  fits <- lapply(c(design$intercept, terms), function(last) sub_model(fit, seq_len(last)))
-  tests <- c(list(NULL), Map(compare_pair, fits[-length(fits)], fits[-1], test))
-  df <- vapply(fits, `[[`, 0, "df.residual")
-  deviance <- vapply(fits, `[[`, 0, "deviance")
-  columns <- list(
-    Df = c(NA, -diff(df)), Deviance = c(NA, -diff(deviance)),
-    "Resid. Df" = df, "Resid. Dev" = deviance
+  detail <- c(
+    sequential = "Terms are added in turn, first to last.",
+    adjusted = "Each term is adjusted for the others that do not contain it."
   )
-  if (test != "Wald") {
-    columns <- c(columns, test_columns(tests, test, fit))
-    return(anova_table(columns, c("NULL", design$labels[terms]), fit, test, detail))
-  }
-  columns <- lapply(c(columns[1], test_columns(tests, test, fit)), `[`, -1)
-  anova_table(columns, design$labels[terms], fit, test, detail)
+  anova_table(
+    c(columns, test_columns(tests, test, fit, if (test == "F") "F value" else "F")), rows, fit, test,
+    paste0("Outcome: ", outcome_phrase(fit), "\n", detail[[type]])
+  )
 }
 
-#' The sequential sums of squares of a least squares fit
-#' @inheritParams sequential_table
-#' @param terms Integer positions of its terms.
-#' @param detail String: the heading's last lines.
+#' What one term adds: its df, its gain in deviance, and its test
+#' @inheritParams compare_pair
 #' @noRd
-sequential_squares_table <- function(fit, terms, detail) {
-  design <- fit_design(fit)
-  term_of <- design$term_of[estimated_columns(fit)]
-  terms <- intersect(terms, term_of)
-  df <- tabulate(term_of, length(design$terms))[terms]
-  squares <- vapply(terms, function(term) sum(fit$sequential_squares[term_of == term]), 0)
-  tests <- Map(function(squares, df) {
-    test_result("F", squares / df / mean_square_error(fit), c(df, fit$df.residual))
-  }, squares, df)
-  df <- c(df, fit$df.residual)
-  squares <- c(squares, fit$deviance)
-  anova_table(
-    c(
-      list(Df = df, "Sum Sq" = squares, "Mean Sq" = squares / df),
-      test_columns(c(tests, list(NULL)), "F", fit, "F value")
-    ),
-    c(design$labels[terms], "Residuals"), fit, "F", detail
+term_step <- function(smaller, larger, test, largest) {
+  list(
+    df = larger$rank - smaller$rank, gain = smaller$deviance - larger$deviance,
+    test = compare_pair(smaller, larger, test, largest)
   )
+}
+
+#' `term_step()` for a linear fit's terms in turn, which needs no refitting
+#' @param term Integer: the term's position.
+#' @inheritParams term_table
+#' @noRd
+sequential_squares_step <- function(term, fit) {
+  squares <- fit$sequential_squares[fit_design(fit)$term_of[estimated_columns(fit)] == term]
+  df <- length(squares)
+  test <- test_result("F", mean(squares) / mean_square_error(fit), c(df, fit$df.residual))
+  list(df = df, gain = sum(squares), test = test)
+}
+
+#' `term_step()` after every term that does not contain this one
+#' @inheritParams sequential_squares_step
+#' @inheritParams term_table
+#' @noRd
+adjusted_step <- function(term, fit, test) {
+  terms <- fit_design(fit)$terms
+  contains <- vapply(terms, function(other) all(terms[[term]]$variables %in% other$variables), NA)
+  others <- which(!contains)
+  term_step(sub_model(fit, others), sub_model(fit, sort(c(others, term))), test, fit)
 }
 
 #' @rdname anova.socreg_fit
@@ -112,7 +145,7 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
 #' @export
 extractAIC.socreg_fit <- function(fit, scale = 0, k = 2, ...) {
   value <- -2 * as.numeric(stats::logLik(fit))
-  if (fit$family == "least_squares") {
+  if (is_least_squares(fit)) {
     # As for lm, without the constants.
     value <- fit$frame$n * log(fit$deviance / fit$frame$n)
   }

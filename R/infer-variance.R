@@ -34,20 +34,15 @@ check_variance_type <- function(type, cluster) {
 #' @noRd
 compute_variance <- function(fit, type, cluster) {
   model <- engine_model(fit)
-  is_linear <- fit$family == "least_squares"
-  information <- switch(type,
-    observed = ,
-    robust = "observed",
-    expected = "expected",
-    fit$information
-  )
+  is_linear <- is_least_squares(fit)
+  information <- variance_information(fit, type)
   bread <- bread_for(fit, model, information)
   is_classical <- type %in% variance_types[1:3] && is.null(cluster) &&
     !has_sampling_weights(fit)
   variance <- if (!is_classical) {
     sandwich_variance(fit, model, type, cluster, bread)
   } else if (is_linear) {
-    list(working = bread * fit$deviance / fit$df.residual, df = fit$df.residual)
+    list(working = fit$shrinkage$variance %||% (bread * mean_square_error(fit)), df = fit$df.residual)
   } else {
     list(working = bread, df = Inf, label = paste(information, "information"))
   }
@@ -55,6 +50,19 @@ compute_variance <- function(fit, type, cluster) {
   variance$is_sandwich <- !is_classical
   variance$covariance <- coefficient_covariance(fit, model, variance)
   variance
+}
+
+#' Which information a type of variance uses: "observed" or "expected"
+#' @inheritParams compute_variance
+#' @noRd
+variance_information <- function(fit, type) {
+  if (type %in% c("observed", "expected")) {
+    type
+  } else if (type == "robust" && !is_least_squares(fit)) {
+    "observed"
+  } else {
+    fit$information
+  }
 }
 
 #' The inverse of one kind of information
@@ -120,7 +128,7 @@ vcov.socreg_fit <- function(object, type = NULL, cluster = NULL, data = NULL,
     check_intact(object)
     type <- check_choice(type %||% variance$type, variance_types, "type")
     cluster <- if (!is.null(cluster)) {
-      read_cluster(cluster, original_data(object, data, parent.frame()), fit$frame)
+      cluster_codes(outside_variables(object, cluster, data, parent.frame(), "cluster"))
     } else if (type %in% c("HC0", "HC1", "robust")) {
       fit$frame$cluster
     }

@@ -77,7 +77,7 @@ model_test <- function(fit) {
   }
   df <- fit$df.null - fit$df.residual
   gain <- fit$null.deviance - fit$deviance
-  if (fit$family == "least_squares") {
+  if (is_least_squares(fit)) {
     test_result("F", gain / df / mean_square_error(fit), c(df, fit$df.residual))
   } else if (fit$firth) {
     gain <- 2 * (fit$penalised_likelihood - fit$penalised_null)
@@ -104,4 +104,13 @@ alpha_test <- function(fit) {
   } else if (is.null(fit$boundary)) {
     wald_zero(fit, length(fit$coefficients))
   }
+}
+
+#' Standard errors by the delta method
+#' @param fit A fit.
+#' @param gradients Matrix with a row for each quantity and a column for each
+#'   working parameter.
+#' @noRd
+delta_errors <- function(fit, gradients) {
+  sqrt(pmax(0, rowSums((gradients %*% fit$variance$working) * gradients)))
 }

@@ -6,7 +6,7 @@ print.socreg_fit <- function(x, digits = 3, ...) {
   check_fit(x)
   print_blocks(
     heading_lines(x), coefficient_lines(x, digits), wrap(statistic_lines(x), exdent = 2),
-    note_lines(x)
+    detail_lines(x), note_lines(x)
   )
   invisible(x)
 }
@@ -50,6 +50,13 @@ heading_lines <- function(fit) {
   c(model_title(fit), wrap(paste0(names(fields), ": ", fields), exdent = 2))
 }
 
+#' The outcome's name, or the event modelled
+#' @param fit A fit.
+#' @noRd
+outcome_phrase <- function(fit) {
+  fit$frame$event %||% names(fit$frame$variables)[1]
+}
+
 #' How many rows were used, and why others were not
 #' @param fit A fit.
 #' @noRd
@@ -76,13 +83,18 @@ rows_phrase <- function(fit) {
 #' @param fit A weighted fit.
 #' @noRd
 weights_phrase <- function(fit) {
+  frame <- fit$frame
   source <- fit$call$weights
-  paste0(
-    if (isTRUE(fit$frame$is_proportion)) "trials" else fit$frame$weight_type,
-    if (is.language(source) && !identical(source, inlined)) {
-      paste0(" (", expression_name(source), ")")
-    }
-  )
+  type <- (frame$unweighted %||% frame)$weight_type
+  given <- if (!is.null(type)) {
+    paste0(
+      if (isTRUE(frame$is_proportion)) "trials" else type,
+      if (is.language(source) && !identical(source, inlined)) {
+        paste0(" (", expression_name(source), ")")
+      }
+    )
+  }
+  paste(c(given, fit$weighting$phrase), collapse = ", times ")
 }
 
 #' The four columns of `summary.lm`, for every coefficient
@@ -91,7 +103,8 @@ weights_phrase <- function(fit) {
 coefficient_table <- function(fit) {
   df <- fit$variance$df
   errors <- standard_errors(fit)
-  statistics <- fit$coefficients / errors
+  # Biased estimates have no test.
+  statistics <- fit$coefficients / if (is.null(fit$shrinkage)) errors else NA
   p <- if (df > 0) 2 * stats::pt(-abs(statistics), df) else NaN * statistics
   letter <- if (is.finite(df)) "t" else "z"
   matrix(c(fit$coefficients, errors, statistics, p), ncol = 4, dimnames = list(
@@ -128,12 +141,13 @@ coefficient_lines <- function(fit, digits, level = NULL) {
   estimates <- format_estimates(estimates, table[, 2], digits)
   estimates$b[is.na(table[, 1])] <- "NA"
   columns <- c(list(rownames(table)), estimates[1:2])
-  columns[[substr(colnames(table)[3], 1, 1)]] <- format_fixed(table[, 3])
+  is_tested <- is.null(fit$shrinkage)
+  if (is_tested) columns[[substr(colnames(table)[3], 1, 1)]] <- format_fixed(table[, 3])
   standardized <- standardized_slopes(fit)
   if (is.null(level) && length(standardized) > 1) {
     columns[["Standardized b"]] <- format_fixed(standardized)
   }
-  format_table(c(columns, list(p = format_p(table[, 4])), estimates[-(1:2)]))
+  format_table(c(columns, if (is_tested) list(p = format_p(table[, 4])), estimates[-(1:2)]))
 }
 
 #' The lines under the table: the model's test and fit
@@ -178,10 +192,25 @@ statistic_lines.socreg_scobit <- function(fit) {
   c(
     NextMethod(),
     if (is.null(fit$boundary)) {
-      paste0("Alpha = ", figures[1], ", 95% interval ", figures[2], " to ", figures[3])
+      c(
+        paste0("Alpha = ", figures[1], ", 95% interval ", figures[2], " to ", figures[3]),
+        paste("The response is most sensitive at P =", format_fixed(peak_probability(alpha[1])))
+      )
     },
     if (!is.null(test)) paste("Against logit (alpha = 1):", sub("^Like", "like", test))
   )
+}
+
+#' A further table that some kinds of fit print
+#' @param fit A fit.
+#' @noRd
+detail_lines <- function(fit) {
+  UseMethod("detail_lines")
+}
+
+#' @export
+detail_lines.socreg_fit <- function(fit) {
+  NULL
 }
 
 #' The fit's notices, as notes

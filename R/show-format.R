@@ -49,6 +49,7 @@ format_figure <- function(x) {
 #' @return Named list of character vectors.
 #' @noRd
 format_estimates <- function(estimates, errors, digits = 3) {
+  errors <- rep_len(errors, length(estimates[[1]]))
   size <- ifelse(is.finite(errors) & errors > 1e-12 * abs(estimates[[1]]), errors, estimates[[1]])
   is_tiny <- abs(size) < 1e-5 & digits <= 6
   # Two significant digits of an error are enough beyond three decimals.
@@ -111,15 +112,22 @@ format_table <- function(columns, left = 1) {
   sub(" +$", "", do.call(paste, c(padded, sep = "  ")))
 }
 
+#' Sentences without the line breaks that their source code has
+#' @param text Character vector.
+#' @noRd
+one_line <- function(text) {
+  text <- as.character(text)
+  valid <- validEnc(text)
+  text[valid] <- gsub("\n +", " ", text[valid])
+  printable(text)
+}
+
 #' Sentences wrapped to the console
 #' @param text Character vector of paragraphs.
 #' @param indent,exdent Integers, as in `strwrap()`.
 #' @noRd
 wrap <- function(text, indent = 0, exdent = indent) {
-  text <- as.character(text)
-  valid <- validEnc(text)
-  text[valid] <- gsub("\n +", " ", text[valid])
-  strwrap(printable(text), min(getOption("width"), 80), indent, exdent)
+  strwrap(one_line(text), min(getOption("width"), 80), indent, exdent)
 }
 
 #' Print groups of lines with an empty line between them

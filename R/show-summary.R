@@ -1,8 +1,9 @@
 #' Print and summarise a fit
 #'
 #' `print()` shows what was modelled, the rows used, the coefficients and the
-#' test of the model. `summary()` shows confidence intervals too, and more
-#' measures of fit.
+#' test of the model. `summary()` adds confidence intervals, and judges the model
+#' in the book's two ways. Its *discriminatory power* is how well it predicts. Its
+#' *empirical consistency* is whether the data could have come from it.
 #'
 #' @param x,object A socreg fit.
 #' @param digits Integer: the fewest decimals for coefficients. More are shown
@@ -29,13 +30,13 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
     aliased = stats::setNames(aliased, names(fit$coefficients)),
     df = c(fit$rank, fit$df.residual, length(aliased))
   )
-  if (fit$family == "least_squares") {
+  if (is_least_squares(fit)) {
     r2 <- linear_r_squared(fit)
     test <- model_test(fit)
     summary <- c(summary, list(
       standardized = standardized_slopes(fit), sigma = sqrt(mean_square_error(fit)),
       r.squared = r2[["r2"]], adj.r.squared = r2[["adjusted"]],
-      fstatistic = if (test$df[1] > 0) {
+      fstatistic = if (test$df[1] > 0 && is.null(fit$shrinkage)) {
         c(value = test$statistic, numdf = test$df[1], dendf = test$df[2])
       }
     ))
@@ -50,8 +51,10 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
 print.socreg_summary <- function(x, digits = 3, ...) {
   fit <- x$fit
   do.call(print_blocks, c(
-    list(heading_lines(fit), coefficient_lines(fit, digits, x$level)),
-    list(wrap(statistic_lines(fit), exdent = 2)), summary_blocks(fit), list(note_lines(fit))
+    list(heading_lines(fit), coefficient_lines(fit, digits, if (is.null(fit$shrinkage)) x$level)),
+    list(wrap(statistic_lines(fit), exdent = 2), detail_lines(fit)),
+    if (is.null(fit$shrinkage)) c(summary_blocks(fit), judgement_blocks(fit)),
+    list(note_lines(fit))
   ))
   invisible(x)
 }
@@ -91,7 +94,7 @@ summary_blocks.socreg_binary <- function(fit) {
   list(c(
     on_df("Deviance", fit$deviance, fit$df.residual),
     on_df("Null deviance", fit$null.deviance, fit$df.null),
-    if (!is.null(frame$trials) || isTRUE(frame$is_proportion)) {
+    if (is_grouped(frame)) {
       grouped <- sum(row_residuals(check_intact(fit), "deviance")^2)
       on_df("Grouped deviance, which glm prints", grouped, frame$n_rows - fit$rank)
     },
@@ -102,4 +105,31 @@ summary_blocks.socreg_binary <- function(fit) {
       paste("Newton-Raphson converged in", fit$iter, if (fit$iter == 1) "iteration." else "iterations.")
     }
   ))
+}
+
+#' A summary's lines on discriminatory power and on empirical consistency
+#' @param fit A fit.
+#' @noRd
+judgement_blocks <- function(fit) {
+  is_binary <- inherits(fit, "socreg_binary")
+  measures <- function() {
+    values <- c(r_squared(fit), if (!is.null(fit$frame$event)) c(auc = discrimination(fit)$auc))
+    labels <- c(r_squared_labels, auc = "Area under the ROC curve")[names(values)]
+    format_table(list(paste0("  ", labels), format_fixed(values, missing = "NA")))[-1]
+  }
+  test_line <- function(name, run) {
+    line <- tryCatch(
+      format_htest(suppressWarnings(run(fit))),
+      socreg_error = function(e) "not defined for this fit"
+    )
+    wrap(paste0(name, ": ", line), 2, 4)
+  }
+  list(
+    c("Discriminatory power", measures()),
+    c("Empirical consistency", if (is_binary) {
+      test_line("Hosmer-Lemeshow test", hosmer_lemeshow_test)
+    } else {
+      test_line("Lack-of-fit test", lack_of_fit_test)
+    }, test_line("Link test", link_test))
+  )
 }

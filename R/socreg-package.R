@@ -25,6 +25,8 @@
 #' | `socreg_similar_levels` | categories differ only in capitals or spaces |
 #' | `socreg_leverage_one` | one case fixes a coefficient, so it has no HC2 or HC3 error |
 #' | `socreg_not_estimable` | the data cannot determine a prediction, so it is `NA` |
+#' | `socreg_exact_fit` | least squares leaves no error, so its tests mean nothing |
+#' | `socreg_failed_replicates` | some bootstrap draws gave no estimates |
 #' | `socreg_extrapolation` | a prediction lies beyond the observed values |
 #'
 #' @section Limits:
@@ -34,6 +36,9 @@
 #'   Continuous and Limited Response Variables*. Wiley.
 #' @useDynLib socreg, .registration = TRUE
 #' @importFrom Rcpp evalCpp
+#' @importFrom graphics pairs
+#' @importFrom stats cooks.distance dfbeta dfbetas hatvalues influence rstandard rstudent
+#' @importFrom stats nobs sigma
 #' @importFrom rlang %||%
 #' @keywords internal
 "_PACKAGE"

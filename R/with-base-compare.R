@@ -22,7 +22,7 @@
 #' @export
 compare_with_base <- function(fit) {
   check_intact(fit)
-  is_linear <- inherits(fit, "socreg_linear")
+  is_linear <- fit$family == "least_squares"
   name <- if (is_linear) "lm" else "glm"
   base <- suppressWarnings(if (is_linear) as_lm(fit) else as_glm(fit))
   ours <- coefficient_table(fit)
@@ -65,7 +65,7 @@ exact_likelihood <- function(fit, coefficients, is_own = FALSE) {
   model$indexes[[1]]$basis <- NULL
   coefficients <- replace(fit$finite_solution, seq_along(coefficients), coefficients)
   value <- engine_totals(model, coefficients, "observed", FALSE)$value * sample_scale(fit)
-  if (fit$family == "least_squares") normal_likelihood(fit, -2 * value) else value
+  if (is_least_squares(fit)) normal_likelihood(fit, -2 * value) else value
 }
 
 #' Why the coefficients differ, if they do
@@ -107,7 +107,7 @@ estimate_reasons <- function(fit, base, difference) {
 #' @inheritParams estimate_reasons
 #' @noRd
 glm_reason <- function(base, difference) {
-  is_clamped <- any(abs(base$fitted.values - 0.5) > 0.5 - 1e-12)
+  is_clamped <- base$family$family != "gaussian" && any(abs(base$fitted.values - 0.5) > 0.5 - 1e-12)
   if (!base$converged) {
     "glm did not converge. It takes each step whether or not the likelihood
      rises, whereas socreg shortens a step until it does."
@@ -153,7 +153,7 @@ error_reasons <- function(fit, name, differences) {
 convention_reasons <- function(fit) {
   frame <- fit$frame
   c(
-    if (!is.null(frame$trials) || isTRUE(frame$is_proportion)) {
+    if (is_grouped(frame)) {
       "For grouped data, socreg's likelihood, deviance and n are those of the
        single cases. glm's treat each row as one binomial count."
     },

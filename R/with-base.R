@@ -5,7 +5,7 @@
 #' estimates and its plain standard errors, whatever the fit's `vcov`, and base R
 #' reads every weight as a precision or a number of trials.
 #'
-#' @param fit A socreg fit: least squares for `as_lm()`, binary for `as_glm()`.
+#' @param fit A socreg fit: linear for `as_lm()`; binary or exponential for `as_glm()`.
 #'   For scobit, the link holds alpha at its estimate.
 #' @param ... Passed to [glm()], such as `control` or `start`.
 #' @return An `lm` or a `glm`.
@@ -29,19 +29,28 @@ as_lm <- function(fit) {
 #' @export
 as_glm <- function(fit, ...) {
   check_intact(fit)
-  if (!inherits(fit, "socreg_binary")) {
+  if (!inherits(fit, c("socreg_binary", "socreg_exponential"))) {
     abort(
-      "invalid_statistic", "{.fn as_glm} takes a binary model.",
-      i = "For least squares, use {.fn as_lm}."
+      "invalid_statistic", "{.fn as_glm} takes a binary or exponential model.",
+      i = "For a linear one, use {.fn as_lm}."
     )
   }
   if (identical(fit$boundary, "divergent")) {
     abort("invalid_statistic", "This scobit fit has no estimates for {.fn glm} to match.")
   }
-  link <- if (fit$family == "scobit") scobit_link(exp(fit$coefficients[["log_alpha"]])) else fit$family
+  arguments <- list(...)
   name <- if (has_sampling_weights(fit)) "quasibinomial" else "binomial"
+  link <- fit$family
+  if (link == "scobit") {
+    link <- scobit_link(exp(fit$coefficients[["log_alpha"]]))
+  } else if (link == "exponential") {
+    name <- "gaussian"
+    link <- "log"
+    # glm cannot start by itself from an outcome of 0 or less.
+    if (min(row_response(fit$frame)) <= 0) arguments$start <- arguments$start %||% fit$finite_solution
+  }
   family <- getExportedValue("stats", name)(link)
-  base <- run_base(fit, quote(glm), list(family = family, ...))
+  base <- run_base(fit, quote(glm), c(list(family = family), arguments))
   base$call$family <- call(name, family$link)
   base$formula <- stats::formula(fit)
   base
@@ -51,14 +60,13 @@ as_glm <- function(fit, ...) {
 #' @param alpha Number.
 #' @noRd
 scobit_link <- function(alpha) {
-  force(alpha)
-  log_other <- function(eta) alpha * stats::plogis(-eta, log.p = TRUE)
+  link <- link_functions("scobit", force(alpha))
   tiny <- .Machine$double.eps
   structure(list(
-    linkfun = function(mu) -stats::qlogis(log1p(-mu) / alpha, log.p = TRUE),
+    linkfun = link$quantile,
     # glm needs probabilities strictly between 0 and 1.
-    linkinv = function(eta) pmin(pmax(-expm1(log_other(eta)), tiny), 1 - tiny),
-    mu.eta = function(eta) pmax(alpha * stats::plogis(eta) * exp(log_other(eta)), tiny),
+    linkinv = function(eta) pmin(pmax(link$probability(eta), tiny), 1 - tiny),
+    mu.eta = function(eta) pmax(link$density(eta), tiny),
     valideta = function(eta) TRUE, name = "scobit"
   ), class = "link-glm")
 }

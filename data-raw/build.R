@@ -11,6 +11,38 @@ recode <- function(x, labels) {
 
 dir.create("data", showWarnings = FALSE)
 
+# Simulated from the logit column of DeMaris (2004), Table 7.1, with its SDs. The
+# dummies' shares are those that its OLS standard errors imply. The book does not
+# give the predictors' shapes or correlations, so those are invented.
+simulate_couples <- function(n = 4095, events = 555) {
+  set.seed(2004, kind = "Mersenne-Twister", normal.kind = "Inversion", sample.kind = "Rejection")
+  centred <- function(x, sd) round(sd * (x - mean(x)) / sd(x), 2)
+  couples <- data.frame(
+    duration = centred(rgamma(n, 1.6), 12.823),
+    cohabiting = rbinom(n, 1, 0.021),
+    minority = rbinom(n, 1, 0.25),
+    age_at_union = centred(rgamma(n, 2.5), 7.081),
+    isolation = centred(rnorm(n), 6.296),
+    disadvantage = centred(rgamma(n, 4), 5.128),
+    substance_problem = rbinom(n, 1, 0.06)
+  )
+  slopes <- c(-0.046, 0.810, 0.221, -0.027, 0.020, 0.023, 1.029)
+  probability <- plogis(-2.151 + as.matrix(couples) %*% slopes)
+  # The first draw with the book's number of violent couples is kept.
+  repeat {
+    violent <- rbinom(n, 1, probability)
+    if (sum(violent) == events) break
+  }
+  couples <- cbind(violent, couples)
+  labels <- c(
+    "Couple violence", "Relationship duration", "Cohabiting", "Minority couple",
+    "Female's age at union", "Male's isolation", "Economic disadvantage", "Alcohol or drug problem"
+  )
+  couples[] <- Map(structure, couples, label = labels)
+  couples
+}
+ship("simulated_couples", simulate_couples())
+
 # DeMaris (2004), Table 2.1.
 ship("marriages", data.frame(years = c(1, 3, 4, 9, 20), happiness = c(5, 2, 6, 3, 8)))
 

@@ -5,7 +5,7 @@
 \alias{drop1.socreg_fit}
 \title{Tests of terms and of nested models}
 \usage{
-\method{anova}{socreg_fit}(object, ..., test = NULL)
+\method{anova}{socreg_fit}(object, ..., test = NULL, type = c("sequential", "adjusted"))
 
 \method{drop1}{socreg_fit}(object, scope, test = NULL, k = 2, scale = 0, trace = FALSE, ...)
 }
@@ -18,6 +18,10 @@
 likelihood-ratio test; \code{"Rao"} (or \code{"score"}); or \code{"Wald"}. The default is
 the F or likelihood-ratio test. Under robust or clustered errors or sampling
 weights, only the Wald test is valid, and it is the default.}
+
+\item{type}{String, for one fit: \code{"sequential"} adds the terms in turn (type I).
+\code{"adjusted"} tests each after all the others that do not contain it (type
+II), which is the table of an analysis of covariance.}
 
 \item{scope}{Character vector or one-sided formula: the terms to drop. The
 default is every term that is not part of an interaction in the model.}
@@ -47,7 +51,7 @@ nested. All of this is checked. A logit is nested in a scobit.
 short <- fit_ols(salary ~ years_since_phd, professors)
 long <- update(short, . ~ . + rank + sex)
 anova(short, long)
-anova(long)
+anova(long, type = "adjusted")
 drop1(fit_logit(working ~ young_children + age + college, wives))
 }
 \references{

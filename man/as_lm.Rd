@@ -10,7 +10,7 @@ as_lm(fit)
 as_glm(fit, ...)
 }
 \arguments{
-\item{fit}{A socreg fit: least squares for \code{as_lm()}, binary for \code{as_glm()}.
+\item{fit}{A socreg fit: linear for \code{as_lm()}; binary or exponential for \code{as_glm()}.
 For scobit, the link holds alpha at its estimate.}
 
 \item{...}{Passed to \code{\link[=glm]{glm()}}, such as \code{control} or \code{start}.}

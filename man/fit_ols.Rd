@@ -37,7 +37,9 @@ each row. See \link{weights-and-errors}.}
 \item{offset}{Numeric vector or column of \code{data}: a term whose coefficient is 1.}
 
 \item{contrasts}{Named list: a contrast function, its name or a matrix for
-some of the categorical predictors, as for \code{\link[=lm]{lm()}}.}
+some of the categorical predictors, as for \code{\link[=lm]{lm()}}. \code{"dummy"} compares each
+category with the first. \code{"effect"} compares each but the last with the
+average of them all, as \code{\link[=contr.sum]{contr.sum()}} does, and names it.}
 
 \item{weight_type}{String: \code{"precision"}, \code{"frequency"} or \code{"sampling"}. Least
 squares takes precision weights by default. Other models need it stated.}

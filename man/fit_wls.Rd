@@ -9,6 +9,8 @@ fit_wls(
   data = NULL,
   ...,
   weights = NULL,
+  variance = NULL,
+  groups = NULL,
   subset = NULL,
   na.action = getOption("na.action"),
   offset = NULL,
@@ -30,6 +32,12 @@ taken from the formula's environment.}
 \item{weights}{Numeric vector or column of \code{data}: a weight of 0 or more for
 each row. See \link{weights-and-errors}.}
 
+\item{variance}{One-sided formula, such as \code{~ z}: the predictors of an
+exponential model for the error variance. \code{~ .} takes the model's own.}
+
+\item{groups}{One-sided formula, such as \code{~ sex}: groups that each have their
+own error variance.}
+
 \item{subset}{Logical vector, or the numbers or names of rows: the rows to use.}
 
 \item{na.action}{Function, or its name: \code{\link[=na.omit]{na.omit()}}, \code{\link[=na.exclude]{na.exclude()}} or \code{\link[=na.fail]{na.fail()}}.}
@@ -37,7 +45,9 @@ each row. See \link{weights-and-errors}.}
 \item{offset}{Numeric vector or column of \code{data}: a term whose coefficient is 1.}
 
 \item{contrasts}{Named list: a contrast function, its name or a matrix for
-some of the categorical predictors, as for \code{\link[=lm]{lm()}}.}
+some of the categorical predictors, as for \code{\link[=lm]{lm()}}. \code{"dummy"} compares each
+category with the first. \code{"effect"} compares each but the last with the
+average of them all, as \code{\link[=contr.sum]{contr.sum()}} does, and names it.}
 
 \item{weight_type}{String: \code{"precision"}, \code{"frequency"} or \code{"sampling"}. Least
 squares takes precision weights by default. Other models need it stated.}
@@ -60,20 +70,33 @@ A fit, for use with \link[=summary.socreg_fit]{summary()},
 \description{
 Minimises \eqn{\sum w (y - x'b)^2}. Where the errors' variances differ, and
 each weight is proportional to 1 over its row's variance, this is more
-precise than ordinary least squares.
+precise than ordinary least squares. Give the weights, or say how to estimate
+them with \code{variance} or \code{groups}.
 }
 \details{
-The R-squared that \code{\link[=lm]{lm()}} prints for a weighted fit describes the
-weighted data, and is usually too high. The printout gives first
+With \code{variance}, the log of the squared OLS residuals is regressed on
+\eqn{z}, and each weight is \eqn{\exp(-\hat{z'd})} (Harvey 1976). A residual
+that is zero to rounding has no log, so it stays out of that regression and
+takes its predicted weight. With \code{groups}, each weight is 1 over the mean
+square error of the group's own OLS fit. \code{\link[=weights]{weights()}} returns them. Frequency
+or sampling weights may be given as well.
+
+The R-squared that \code{\link[=lm]{lm()}} prints for a weighted fit describes the weighted
+data, and is usually too high. The printout gives first
 \eqn{1 - \sum (y - x'b)^2 / \sum (y - \bar y)^2}, which is in the outcome's
 own units (Willett and Singer 1988), and then \code{lm}'s.
 }
 \examples{
-# Salaries spread out over a career, so give early careers more weight.
+# Salaries spread out over a career.
+fit_wls(salary ~ years_since_phd, professors, variance = ~years_since_phd)
+fit_wls(salary ~ years_since_phd, professors, groups = ~rank)
 fit_wls(salary ~ years_since_phd, professors, weights = 1 / years_since_phd)
 }
 \references{
 DeMaris (2004), chapter 6.
+
+Harvey, A. C. (1976). Estimating regression models with multiplicative
+heteroscedasticity. \emph{Econometrica}, 44, 461-465.
 
 Willett, J. B. and Singer, J. D. (1988). Another cautionary note about R2: its
 use in weighted least-squares regression analysis. \emph{The American

@@ -34,7 +34,8 @@ for each term's centred share of \eqn{x'b}.}
 \item{level}{Number: the confidence level.}
 
 \item{weights}{Numeric vector: the precision weights of the new cases, for a
-prediction interval from a weighted fit.}
+prediction interval from a weighted fit. Weights that \code{\link[=fit_wls]{fit_wls()}} estimated
+are estimated for the new cases too.}
 
 \item{...}{Not used.}
 }

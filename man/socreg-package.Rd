@@ -34,6 +34,8 @@ has a class for its cause. The warnings are:\tabular{ll}{
    \code{socreg_similar_levels} \tab categories differ only in capitals or spaces \cr
    \code{socreg_leverage_one} \tab one case fixes a coefficient, so it has no HC2 or HC3 error \cr
    \code{socreg_not_estimable} \tab the data cannot determine a prediction, so it is \code{NA} \cr
+   \code{socreg_exact_fit} \tab least squares leaves no error, so its tests mean nothing \cr
+   \code{socreg_failed_replicates} \tab some bootstrap draws gave no estimates \cr
    \code{socreg_extrapolation} \tab a prediction lies beyond the observed values \cr
 }
 }

@@ -28,8 +28,9 @@ For a linear fit it also holds \code{standardized}, \code{sigma}, \code{r.square
 }
 \description{
 \code{print()} shows what was modelled, the rows used, the coefficients and the
-test of the model. \code{summary()} shows confidence intervals too, and more
-measures of fit.
+test of the model. \code{summary()} adds confidence intervals, and judges the model
+in the book's two ways. Its \emph{discriminatory power} is how well it predicts. Its
+\emph{empirical consistency} is whether the data could have come from it.
 }
 \examples{
 fit <- fit_ols(salary ~ years_since_phd + sex, professors)

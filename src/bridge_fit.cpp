@@ -88,8 +88,9 @@ Rcpp::List engine_maximise(const Rcpp::List& model,
       maximise_likelihood(likelihood, as_working(likelihood, start),
                           as_vector(reach, likelihood.parameters()),
                           {{options["max_iterations"], options["tolerance"],
-                            options["stop_when_flat"]},
+                            options["stop_when_flat"], options["unit"]},
                            held,
+                           as_request(options["curvature"]),
                            options["firth"],
                            options["warm_up"]});
   const Sparse to_model = likelihood.to_model();

@@ -2,13 +2,17 @@
 #pragma once
 
 #include "families/binary_links.h"
+#include "families/exponential.h"
 #include "families/least_squares.h"
 
 namespace socreg::SOCREG_TARGET {
 
 constexpr Family kFamilies[] = {
-    {"least_squares", 1, 1, least_squares}, {"logit", 1, 1, binary<Logit>},
-    {"probit", 1, 1, binary<Probit>},       {"cloglog", 1, 1, binary<Cloglog>},
+    {"least_squares", 1, 1, least_squares},
+    {"exponential", 1, 1, exponential_mean},
+    {"logit", 1, 1, binary<Logit>},
+    {"probit", 1, 1, binary<Probit>},
+    {"cloglog", 1, 1, binary<Cloglog>},
     {"scobit", 2, 1, binary<Scobit>},
 };
 

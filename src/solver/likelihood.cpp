@@ -11,7 +11,8 @@ namespace socreg {
 namespace {
 
 // A subsample's estimate is rough however long it is polished.
-constexpr NewtonControl kWarmUp = {15, 0.05, true};
+constexpr int kWarmUpIterations = 15;
+constexpr double kWarmUpTolerance = 0.05;
 
 // The subsamples that are large enough to be of use, smallest first. Each is an
 // eighth of the next.
@@ -60,7 +61,7 @@ NewtonResult maximise_likelihood(Model model, const Vector& start,
       sparse_from(static_cast<int>(to_model.rows()), length(choice), choice);
   const Objective objective = [&](const Vector& working) {
     return options.firth ? evaluate_firth(model, working)
-                         : evaluate(model, working, Request::kObserved);
+                         : evaluate(model, working, options.curvature);
   };
   const int sample_every = model.sample_every;
   Vector estimate = start;
@@ -68,8 +69,9 @@ NewtonResult maximise_likelihood(Model model, const Vector& start,
                              ? subsample_spacings(model, model.parameters())
                              : std::vector<int>()) {
     model.sample_every = every;
-    NewtonResult rough = maximise_holding(model.runtime, objective, estimate,
-                                          reach, held, kWarmUp);
+    NewtonResult rough = maximise_holding(
+        model.runtime, objective, estimate, reach, held,
+        {kWarmUpIterations, kWarmUpTolerance, true, options.control.unit});
     if (rough.status == NewtonStatus::kConverged) {
       estimate = std::move(rough.estimate);
     }

@@ -19,6 +19,7 @@ PreparedIndex prepare_index(Model& model, int index, double tolerance);
 struct LikelihoodOptions {
   NewtonControl control;
   std::vector<int> held;  // model coefficients that keep their starting values
+  Request curvature;      // kExpected gives Fisher scoring, or Gauss-Newton
   bool firth;
   // Whether to improve the start on subsamples, which saves full passes.
   bool warm_up;

@@ -81,7 +81,7 @@ NewtonResult maximise(const Runtime& runtime, const Objective& objective,
     bool repaired = false;
     const Vector step = newton_step(runtime, result.totals, reach, repaired);
     const double decrement = step.dot(result.totals.gradient);
-    const double gain = decrement / result.totals.weight;
+    const double gain = decrement / (result.totals.weight * control.unit);
     const double size = size_of(step, result.estimate, reach);
     result.history.push_back(
         {result.estimate, result.totals.value, decrement, size, 0, repaired});

@@ -16,6 +16,8 @@ struct NewtonControl {
   double tolerance;
   // Whether to give up, as kFlat, once steps stay long and gain nothing.
   bool stop_when_flat;
+  // The size of one case's share of the objective: 1 for a log likelihood.
+  double unit;
 };
 
 enum class NewtonStatus {

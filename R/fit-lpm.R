@@ -1,0 +1,108 @@
+#' The linear probability model
+#'
+#' Fits \eqn{P = x'b} to a binary outcome by least squares. Each coefficient is a
+#' change in probability, which is easy to read. But the model can predict below 0
+#' or above 1, and its error variance, \eqn{P(1 - P)}, is not constant. The
+#' printout counts the impossible predictions.
+#'
+#' @inheritParams fit_logit
+#' @param vcov String, as for [fit_ols()]. The default is `"HC1"`, because the
+#'   errors cannot have equal variances, or design-based under sampling weights.
+#'   `"model"` gives [lm()]'s standard errors, as in the book's Table 7.1.
+#' @param method String: `"ols"`, or `"wls"` for Goldberger's two steps, which
+#'   weight each row by \eqn{1 / (\hat P (1 - \hat P))} from the OLS fit. A row
+#'   with \eqn{\hat P} outside (0, 1) is kept, and weighted as if it were 0.01 or
+#'   0.99.
+#' @inherit fit_ols return
+#' @details A grouped outcome is split into a row of events and a row of other
+#'   cases for each group, and fitted values and residuals follow those rows.
+#' @references DeMaris (2004), chapter 7.
+#'
+#' Goldberger, A. S. (1964). *Econometric Theory*. Wiley.
+#' @examples
+#' fit_lpm(working ~ young_children + age + other_income, wives)
+#' fit_lpm(working ~ young_children + age + other_income, wives, method = "wls")
+#' @export
+fit_lpm <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
+                    na.action = getOption("na.action"), offset = NULL, contrasts = NULL,
+                    weight_type = NULL, vcov = NULL, cluster = NULL, event = NULL,
+                    method = c("ols", "wls")) {
+  check_dots(...)
+  vcov <- vcov %||% if (identical(weight_type, "sampling")) "model" else "HC1"
+  request <- read_request("fit_lpm")
+  method <- check_choice(method, c("ols", "wls"))
+  fit <- new_linear_fit(request, "socreg_lpm", rank_tolerance, function(frame) {
+    code_binary_outcome(frame, event)
+  })
+  if (is_grouped(fit$frame)) {
+    fit$frame <- split_trials(fit$frame)
+    fit$na.action <- NULL
+  }
+  fit$event_share <- event_share(fit$frame)
+  if (method == "wls") {
+    if (identical(fit$frame$weight_type, "precision")) {
+      abort(
+        "bad_weights", "{.code method = \"wls\"} estimates the precision weights itself.",
+        i = "Say whether {.arg weights} are frequencies or sampling weights, with {.arg weight_type}."
+      )
+    }
+    fit$weighting <- list(kind = "probability")
+  }
+  fit <- finish_fit(estimate_weights(fit))
+  fit$impossible <- count_impossible(fit, predict_rows(unclass(fit), fit$frame, "value")$estimate)
+  fit
+}
+
+# A fitted probability this close to a bound is on it but for rounding.
+bound_rounding <- 1e-10
+
+#' How many cases have fitted values below 0 and above 1, and their range
+#' @param fit A fit.
+#' @param p Numeric vector: its fitted values.
+#' @noRd
+count_impossible <- function(fit, p) {
+  frame <- fit$frame
+  cases <- (take_rows(frame_counts(frame), frame$rows) %||% 1) * ((row_weights(frame) %||% 1) > 0)
+  c(
+    below = sum(cases * (p < -bound_rounding)), above = sum(cases * (p > 1 + bound_rounding)),
+    lowest = min(p[cases > 0]), highest = max(p[cases > 0])
+  )
+}
+
+#' The weights of the second step
+#' @inheritParams variance_model
+#' @noRd
+probability_weights <- function(first) {
+  p <- predict_rows(first, first$frame, "value")$estimate
+  outside <- p < bound_rounding | p > 1 - bound_rounding
+  p[outside] <- 0.01
+  list(
+    precisions = 1 / (p * (1 - p)), phrase = "1 / (P (1 - P)), with P from the OLS fit",
+    moved = sum(outside * (take_rows(frame_counts(first$frame), first$frame$rows) %||% 1))
+  )
+}
+
+#' @export
+model_title.socreg_lpm <- function(fit) {
+  sub("Linear regression", "Linear probability model", NextMethod())
+}
+
+#' @export
+detail_lines.socreg_lpm <- function(fit) {
+  found <- fit$impossible
+  moved <- fit$weighting$moved
+  wrap(exdent = 2, c(
+    paste0(
+      "Fitted values outside [0, 1]: ", format_count(found[["below"]] + found[["above"]]),
+      " of ", format_count(fit$frame$n), " (", format_count(found[["below"]]), " below 0, ",
+      format_count(found[["above"]]), " above 1). They run from ",
+      format_fixed(found[["lowest"]]), " to ", format_fixed(found[["highest"]]), "."
+    ),
+    if (isTRUE(moved > 0)) {
+      paste0(
+        "In the OLS step, P was outside (0, 1) for ", format_count(moved),
+        " cases. Those were kept, and weighted as if P were 0.01 or 0.99."
+      )
+    }
+  ))
+}

@@ -1,0 +1,215 @@
+#' Bootstrap a fit
+#'
+#' Draws cases, or whole clusters, with replacement, and fits the model to each
+#' draw. A draw is a set of weights, so no data are copied. Weights that
+#' [fit_wls()] or [fit_lpm()] estimated are estimated again each time.
+#'
+#' @param fit A socreg fit.
+#' @param replicates Integer: the number of draws. They follow [set.seed()].
+#' @param cluster One-sided formula: the clusters to draw. The default is the fit's
+#'   own, if it has any.
+#' @param level Number: the confidence level.
+#' @inheritParams chow_test
+#' @return A data frame of `term`, the fit's `estimate`, its `bias`, the bootstrap
+#'   `std.error`, and the percentile interval `conf.low` to `conf.high`. Its
+#'   attribute `replicates` is the matrix of estimates, and `failures` counts the
+#'   draws that gave none. `vcov()` and `confint()` work on it.
+#' @details A draw gives no estimates if it is `separated`, is `aliased` because it
+#'   lacks a category, puts a parameter on its `boundary`, or has otherwise `failed`.
+#'   Such draws are counted, reported with a warning, and left out. If they are many,
+#'   the rest understate the uncertainty.
+#'
+#'   Frequency weights and grouped outcomes are drawn as their single cases.
+#'   Expressions such as `scale(x)` keep the constants of the whole data.
+#' @references Efron, B. and Tibshirani, R. J. (1993). *An Introduction to the
+#'   Bootstrap*. Chapman and Hall.
+#' @examples
+#' set.seed(1)
+#' bootstrap_fit(fit_logit(working ~ young_children + age, wives), 500)
+#' @export
+bootstrap_fit <- function(fit, replicates = 1000, cluster = NULL, level = 0.95, data = NULL) {
+  if (isFALSE(check_intact(fit)$converged)) check_estimator(fit, "The bootstrap")
+  check_finite_fit(fit, "The bootstrap")
+  check_number(replicates, 2, 1e7, whole = TRUE)
+  check_level(level)
+  clusters <- if (is.null(cluster)) {
+    fit$frame$cluster
+  } else {
+    cluster_codes(outside_variables(fit, cluster, data, parent.frame(), "cluster"))
+  }
+  if (length(clusters) > 1) {
+    abort("bad_argument", "The bootstrap draws one kind of cluster.", i = "Name one with {.arg cluster}.")
+  }
+  plain <- resampling_fit(fit, clusters)
+  draw <- sampler(plain$frame)
+  refit <- replicator(plain, fit)
+  results <- with_progress("Bootstrapping", total = replicates, lapply(seq_len(replicates), function(k) {
+    progress_tick(1)
+    refit(draw())
+  }))
+  bootstrap_table(fit, results, level, if (is.null(clusters)) "cases" else paste("clusters of", names(clusters)))
+}
+
+#' A fit with one row for each kind of case, before any estimated weights
+#' @param fit A fit.
+#' @param clusters List of cluster codes, or `NULL`.
+#' @noRd
+resampling_fit <- function(fit, clusters) {
+  frame <- fit$frame
+  if (!is.null(frame$unweighted)) {
+    frame[c("weights", "weight_type", "counts")] <- frame$unweighted[c("weights", "weight_type", "counts")]
+  }
+  frame$cluster <- clusters
+  fit$frame <- if (is_grouped(frame)) split_trials(frame) else frame
+  fit$variance_type <- "model"
+  fit
+}
+
+#' A function that draws one resample
+#' @param frame A frame that is not grouped.
+#' @return Function that gives the `rows` drawn, and `counts` and `weights` over
+#'   the data rows.
+#' @noRd
+sampler <- function(frame) {
+  rows <- weighted_rows(frame)
+  counts <- frame_counts(frame)[rows]
+  each <- if (!is.null(frame$weights)) frame$weights[rows] / (counts %||% 1)
+  unit <- if (!is.null(frame$cluster)) group_codes(list(frame$cluster[[1]][rows]))
+  units <- if (is.null(unit)) length(rows) else max(unit)
+  if (units < 2) abort("bad_argument", "All the rows used are in one cluster.")
+  # A subset may name a row twice, and then its draws add up.
+  repeats <- anyDuplicated(rows) > 0
+  spread <- function(x) {
+    if (repeats) {
+      replace(numeric(frame$size), unique(rows), rowsum(x, rows, reorder = FALSE))
+    } else {
+      over_data_rows(x, frame, if (length(rows) < frame$size || !is.null(frame$rows)) rows)
+    }
+  }
+  function() {
+    if (is.null(unit) && !is.null(counts)) {
+      times <- as.vector(stats::rmultinom(1, round(sum(counts)), counts))
+    } else {
+      times <- tabulate(sample.int(units, units, replace = TRUE), units)
+      if (!is.null(unit)) times <- times[unit] * (counts %||% 1L)
+    }
+    drawn <- spread(times)
+    list(rows = which(drawn > 0), counts = drawn, weights = if (is.null(each)) drawn else spread(times * each))
+  }
+}
+
+#' A function that gives one resample's coefficients, or why it has none
+#' @param plain A fit from `resampling_fit()`.
+#' @param fit The original fit.
+#' @noRd
+replicator <- function(plain, fit) {
+  expected <- is.na(fit$coefficients)
+  solve <- quick_solver(plain)
+  function(draw) {
+    solution <- if (!is.null(solve)) solve(draw)
+    if (!is.null(solution)) {
+      return(replace(solution, expected, NA))
+    }
+    refitted <- tryCatch(estimate(estimate_weights(with_draw(plain, draw))), socreg_error = function(e) NULL)
+    if (is.null(refitted) || isFALSE(refitted$converged)) {
+      "failed"
+    } else if (!is.null(refitted$separation)) {
+      "separated"
+    } else if (!is.null(refitted$boundary)) {
+      "boundary"
+    } else if (!identical(is.na(refitted$coefficients), expected)) {
+      "aliased"
+    } else {
+      refitted$coefficients
+    }
+  }
+}
+
+#' A fit's own solver, started from its solution, where one run of it is the
+#' whole estimator; or else `NULL`
+#' @inheritParams replicator
+#' @return Function of a draw, which gives `NULL` if anything is amiss.
+#' @noRd
+quick_solver <- function(plain) {
+  if (!is.null(plain$weighting) || !is.null(plain$shrinkage) || inherits(plain, "socreg_scobit") ||
+    isTRUE(plain$firth)) {
+    return(NULL)
+  }
+  model <- engine_model(plain)
+  plain <- unclass(plain)
+  function(draw) {
+    model[c("rows", "weights")] <- draw[c("rows", "weights")]
+    if (plain$family == "least_squares") {
+      solved <- engine_least_squares(model, plain$tol)
+      if (identical(solved$basis$kept, plain$indexes[[1]]$basis$kept)) solved$coefficients
+    } else {
+      solved <- maximise(model, plain$finite_solution, plain$reach, plain$control, stop_when_flat = TRUE)
+      if (solved$status == "converged") solved$coefficients
+    }
+  }
+}
+
+#' A fit on one resample
+#' @inheritParams replicator
+#' @param draw Result of a `sampler()`.
+#' @noRd
+with_draw <- function(plain, draw) {
+  frame <- plain$frame
+  frame[c("rows", "counts", "weights")] <- draw[c("rows", "counts", "weights")]
+  frame$weight_type <- frame$weight_type %||% "frequency"
+  frame[c("cluster", "unweighted")] <- NULL
+  plain$frame <- count_cases(frame)
+  plain$start <- NULL
+  plain
+}
+
+#' The table of a bootstrap's results
+#' @param fit A fit.
+#' @param results List of coefficient vectors and reasons for failure.
+#' @param level Number.
+#' @param units String: what was drawn.
+#' @noRd
+bootstrap_table <- function(fit, results, level, units) {
+  failed <- vapply(results, is.character, NA)
+  failures <- c(table(factor(unlist(results[failed]), c("separated", "aliased", "boundary", "failed"))))
+  report <- paste0(
+    format_count(sum(failed)), " of the ", format_count(length(results)), " draws gave no estimates (",
+    toString(paste(format_count(failures), names(failures))[failures > 0]), ")."
+  )
+  if (sum(!failed) < 2) abort("failed_replicates", "{report}", i = "Use a simpler model.")
+  if (any(failed)) {
+    warn("failed_replicates", "{report}", i = "They are left out, so the errors may be too small.")
+  }
+  draws <- matrix(unlist(results[!failed]), sum(!failed), byrow = TRUE)
+  colnames(draws) <- names(fit$coefficients)
+  limits <- percentile_limits(draws, level)
+  new_table(
+    data.frame(
+      term = names(fit$coefficients), estimate = fit$coefficients, bias = colMeans(draws) - fit$coefficients,
+      std.error = apply(draws, 2, stats::sd), conf.low = limits[, 1], conf.high = limits[, 2]
+    ),
+    "socreg_bootstrap", paste0("Bootstrap: ", format_count(length(results)), " draws of ", units),
+    c("The intervals are percentiles of the draws.", if (any(failed)) report),
+    titles = c(bias = "Bias", inference_titles(fit, level)), replicates = draws, failures = failures
+  )
+}
+
+#' Each column's percentile interval, as a row
+#' @param draws Matrix.
+#' @param level Number.
+#' @noRd
+percentile_limits <- function(draws, level) {
+  t(apply(draws, 2, stats::quantile, c(1 - level, 1 + level) / 2, type = 6, na.rm = TRUE))
+}
+
+#' @export
+vcov.socreg_bootstrap <- function(object, ...) {
+  stats::cov(attr(object, "replicates"))
+}
+
+#' @export
+confint.socreg_bootstrap <- function(object, parm, level = 0.95, ...) {
+  draws <- attr(object, "replicates")
+  if (!missing(parm)) draws <- draws[, check_coefficients(parm, colnames(draws)), drop = FALSE]
+  percentile_limits(draws, check_level(level))
+}

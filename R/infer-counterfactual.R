@@ -1,0 +1,241 @@
+# A fit's predictors, set to other values than were observed. Effects, adjusted
+# means and their plots are all built on this, for every model.
+#
+# A "focus" is what a user can set: a column that the formula reads, or a
+# categorical variable made from one, such as `cut(age, 3)`.
+
+#' A fit's foci, by name
+#' @param fit A fit.
+#' @return Named list. Each has its `name`; the `positions` of the variables that
+#'   follow it; its `values`; `levels` if categorical; and `is_variable` if it is
+#'   set directly as the one variable at `positions`.
+#' @noRd
+list_foci <- function(fit) {
+  frame <- fit$frame
+  inputs <- frame_inputs(frame, design_positions(fit_design(fit)))
+  foci <- list()
+  for (name in names(inputs)) {
+    positions <- dependent_variables(fit, name)
+    x <- inputs[[name]]
+    variable <- frame$variables[[positions[1]]]
+    if (length(positions) == 1 && is_category(variable)) {
+      is_sole <- length(frame_inputs(frame, positions)) == 1
+      if (is_sole || !(is_category(x) || is.character(x))) {
+        if (!is_sole) name <- names(frame$variables)[positions]
+        foci[[name]] <- list(
+          name = name, positions = positions, values = variable, is_variable = TRUE,
+          levels = category_levels(variable)
+        )
+        next
+      }
+    }
+    if (is.matrix(x) && ncol(x) > 1) next
+    levels <- if (is_category(x) || is.character(x)) {
+      levels(quick_factor(take_rows(x, frame$rows), name))
+    }
+    foci[[name]] <- list(name = name, positions = positions, values = x, levels = levels)
+  }
+  foci
+}
+
+#' The names of the foci that a user has asked for
+#' @param wanted Character vector or one-sided formula.
+#' @param foci List from `list_foci()`.
+#' @param fit A fit.
+#' @param argument String: the argument's name.
+#' @noRd
+check_foci <- function(wanted, foci, fit, argument) {
+  if (rlang::is_formula(wanted, lhs = FALSE)) wanted <- all.vars(wanted)
+  if (!is.character(wanted) || length(wanted) == 0) {
+    abort("bad_argument", "{.arg {argument}} must name predictors, as in {.code \"age\"} or {.code ~ age}.")
+  }
+  for (k in which(!wanted %in% names(foci))) {
+    # `factor(region)` is another name for `region`.
+    position <- match(wanted[k], names(fit$frame$variables))
+    same <- Filter(function(x) isTRUE(x$is_variable) && x$positions %in% position, foci)
+    if (length(same) == 0) {
+      abort(
+        "unknown_variable", "{.var {wanted[k]}} is not one of the model's predictors.",
+        suggest(wanted[k], as.character(names(foci))) %||% c(i = "They are {name_listing(names(foci))}.")
+      )
+    }
+    wanted[k] <- names(same)[1]
+  }
+  unique(wanted)
+}
+
+#' Every combination of the values in `at`, as a data frame; one row if none
+#' @param at The user's value: a named list or data frame, or `NULL`.
+#' @inheritParams check_foci
+#' @noRd
+read_at <- function(at, foci, fit) {
+  if (length(at) == 0) {
+    return(data.frame(row.names = 1L))
+  }
+  if (!is.list(at) || !rlang::is_named(at) || anyDuplicated(names(at)) > 0 ||
+    any(lengths(at) == 0) || any(vapply(at, anyNA, NA))) {
+    abort(
+      "bad_argument",
+      "{.arg at} must be a named list of values, as in {.code list(age = c(30, 50))},
+       or {.val means}."
+    )
+  }
+  names(at) <- check_foci(names(at), foci, fit, "at")
+  if (is.data.frame(at)) at else expand.grid(at, KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE)
+}
+
+#' The starting point of a counterfactual: the fit's frame and its inputs
+#' @param fit A fit.
+#' @param others String: "observed", or "means" for typical rows.
+#' @param size Integer: how many typical rows.
+#' @noRd
+base_scenario <- function(fit, others, size = 1L) {
+  frame <- fit$frame
+  frame$weights <- frame$unweighted$weights %||% case_weights(frame)
+  frame$inputs <- frame_inputs(frame, predictor_positions(fit))
+  frame$response <- 0
+  if (others == "observed") frame else typical_scenario(fit, frame, size)
+}
+
+#' Rows with every number at its mean, and every factor a mixture of its levels
+#' @inheritParams base_scenario
+#' @param observed The scenario of the observed rows.
+#' @noRd
+typical_scenario <- function(fit, observed, size) {
+  rows <- rep(weighted_rows(observed)[1], size)
+  mean_of <- function(x) {
+    typical <- take_rows(x, rows)
+    means <- apply(as.matrix(unclass(x)), 2, function(column) {
+      found <- tally(observed, replace(column, is.na(column), 0))
+      found$total / tally(observed, !is.na(column))$total
+    })
+    `attributes<-`(rep(unname(means), each = size), attributes(typical))
+  }
+  is_number <- function(x) !is_category(x) && !is.character(x)
+  frame <- list(
+    size = size, response = 0, variables = lapply(observed$variables, take_rows, rows),
+    inputs = lapply(observed$inputs, function(x) if (is_number(x)) mean_of(x) else take_rows(x, rows))
+  )
+  numbers <- names(Filter(is_number, observed$inputs))
+  weights <- row_weights(observed) %||% rep(1, length(used_rows(observed)))
+  from_numbers <- integer()
+  for (k in predictor_positions(fit)) {
+    x <- observed$variables[[k]]
+    if (is_category(x)) {
+      codes <- factor(as.integer(take_rows(x, observed$rows)) + is.logical(x), seq_along(category_levels(x)))
+      frame$shares[[names(frame$variables)[k]]] <- as.vector(tapply(weights, codes, sum, default = 0)) / sum(weights)
+    } else if (any(all.vars(observed$recipes[[k]]) %in% numbers)) {
+      from_numbers <- c(from_numbers, k)
+    } else {
+      frame$variables[[k]] <- mean_of(x)
+    }
+  }
+  recompute_variables(frame, fit, frame$inputs, from_numbers)
+}
+
+#' A scenario with some foci set to given values
+#' @param scenario A frame from `base_scenario()`.
+#' @param fit A fit.
+#' @param foci List from `list_foci()`.
+#' @param values Named list: one value, or one for each row, for each focus.
+#' @noRd
+set_values <- function(scenario, fit, foci, values) {
+  stale <- direct <- integer()
+  for (name in names(values)) {
+    focus <- foci[[name]]
+    value <- values[[name]]
+    if (length(value) != scenario$size) value <- value[rep(1L, scenario$size)]
+    if (isTRUE(focus$is_variable) && all(as.character(values[[name]]) %in% focus$levels)) {
+      scenario$variables[[focus$positions]] <- as_level(values[[name]], focus$values, scenario$size)
+      direct <- c(direct, focus$positions)
+    } else {
+      template <- scenario$inputs[[name]] %||% focus$values
+      if (is.logical(template) && is.character(value)) value <- as.logical(value)
+      if (is.factor(template) || is.character(template)) value <- as.character(value)
+      if (is.matrix(template)) value <- as.matrix(value)
+      scenario$inputs[[name]] <- conform(value, template, name)
+      stale <- union(stale, focus$positions)
+    }
+  }
+  scenario$shares[names(scenario$variables)[c(stale, direct)]] <- NULL
+  recompute_variables(scenario, fit, scenario$inputs, stale)
+}
+
+#' Levels, given as text, in the form of a categorical variable
+#' @param levels Vector of one level, or of one for each row.
+#' @param variable Factor or logical vector.
+#' @param size Integer.
+#' @noRd
+as_level <- function(levels, variable, size) {
+  codes <- rep_len(match(as.character(levels), category_levels(variable)), size)
+  if (is.logical(variable)) codes == 2 else structure(codes, levels = levels(variable), class = class(variable))
+}
+
+#' The weighted average prediction over a scenario's rows, and its gradient
+#' @param fit An unclassed fit.
+#' @param scenario A frame.
+#' @param type String: "response" or "link".
+#' @param scale Numeric vector over the data rows, or 1: what multiplies each
+#'   row's prediction.
+#' @return Numeric vector: the average, and then its gradient in the working
+#'   parameters. What the fit cannot determine is NA.
+#' @noRd
+average_prediction <- function(fit, scenario, type, scale = 1) {
+  model <- engine_model(fit, scenario, scenario$rows)
+  total <- tally(scenario, 1)$weight
+  side <- separated_side(fit, model)
+  is_unknown <- any(undetermined_rows(fit, model, side)) || (type == "link" && any(side != 0))
+  has_no_error <- any(moves_along(fit, model, fit$variance$pinned$directions))
+  model$weights <- (scenario$weights %||% 1) * scale
+  ends <- 0
+  if (any(side != 0)) {
+    # Separated rows stay at 0 or 1 whatever the finite coefficients are.
+    rows <- used_rows(model)
+    ends <- sum(rep_len(model$weights, model$size)[rows[side > 0]])
+    model$rows <- rows[side == 0]
+  }
+  coefficients <- engine_coefficients(fit)
+  padding <- numeric(nrow(fit$bread) - length(fit$indexes[[1]]$basis$kept))
+  if (type == "link") {
+    model$family <- "least_squares"
+    model$indexes <- model$indexes[1]
+    coefficients <- coefficients[seq_along(fit_design(fit)$names)]
+  }
+  totals <- engine_totals(model, coefficients, "mean", FALSE)
+  result <- c(totals$value + ends, totals$gradient, if (type == "link") padding) / total
+  if (has_no_error || all(side != 0)) result[-1] <- NA
+  if (is_unknown) result * NA else result
+}
+
+#' A table of estimates from a list of `average_prediction()`s
+#' @param fit A fit.
+#' @param results List of numeric vectors.
+#' @param level Number.
+#' @noRd
+delta_table <- function(fit, results, level) {
+  results <- do.call(rbind, results)
+  table <- estimate_table(
+    results[, 1], delta_errors(fit, results[, -1, drop = FALSE]), fit$variance$df, level
+  )
+  if (is.null(fit$shrinkage)) table else table[1:2]
+}
+
+#' How the other predictors were treated, for a note
+#' @param others String.
+#' @noRd
+others_note <- function(others) {
+  if (others == "means") {
+    "Other predictors are at their means, and factors at their shares."
+  } else {
+    "Averaged over the cases, with other predictors as observed."
+  }
+}
+
+#' A fit from which effects can be computed
+#' @param fit The user's value.
+#' @noRd
+check_effects <- function(fit) {
+  if (identical(check_intact(fit)$boundary, "divergent")) check_finite_fit(fit, "An effect")
+  if (isFALSE(fit$converged)) check_estimator(fit, "An effect")
+  unclass(fit)
+}

@@ -1,0 +1,118 @@
+#' Test whether a model's coefficients are the same in several groups
+#'
+#' Compares the model fitted to everyone with one that gives each group its own
+#' coefficients. For least squares this is Chow's (1960) F test, and for a
+#' likelihood model a likelihood-ratio test. Under robust or clustered errors or
+#' sampling weights it is a Wald test.
+#'
+#' @param fit A socreg fit. Any of its terms that use the grouping variable are
+#'   left out of the pooled model.
+#' @param groups One-sided formula, such as `~ sex`.
+#' @param intercept Logical: test that the intercepts are equal too? With `FALSE`
+#'   each group keeps its own intercept in both models, and only the slopes are
+#'   tested.
+#' @param data Data frame that holds the groups. The default is the fitted data,
+#'   which must be unchanged.
+#' @return An `htest`. Its `table` has each group's coefficients.
+#' @details The F test assumes one error variance; see [equal_variance_test()]. If
+#'   they differ, test a fit from `fit_wls(groups = )`: both models then use its
+#'   weights. Scobit has one alpha for all groups. In a binary model, unequal
+#'   latent error variances also show up as unequal coefficients (Allison 1999).
+#' @references Chow, G. C. (1960). Tests of equality between sets of coefficients
+#'   in two linear regressions. *Econometrica*, 28, 591-605.
+#'
+#' Allison, P. D. (1999). Comparing logit and probit coefficients across groups.
+#' *Sociological Methods and Research*, 28, 186-208.
+#' @examples
+#' fit <- fit_ols(salary ~ years_since_phd, professors)
+#' chow_test(fit, ~discipline)
+#' chow_test(fit, ~discipline, intercept = FALSE)
+#' chow_test(fit_logit(working ~ young_children + age, wives), ~college)
+#' @export
+chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
+  check_estimator(check_intact(fit), "A Chow test")
+  check_flag(intercept)
+  variables <- outside_variables(fit, groups, data, parent.frame(), "groups")
+  factor <- group_factor(variables, fit$frame)
+  name <- attr(factor, "name")
+  shared <- dependent_variables(fit, c(names(variables), if (is.call(groups)) all.vars(groups)))
+  design <- fit_design(fit)
+  pooled <- keep_terms(design, setdiff(seq_along(design$terms), terms_using(design, shared)))
+  if (length(pooled$names) * nlevels(factor) > column_limit) {
+    abort_identifier(name, format_count(nlevels(factor)))
+  }
+  if (length(pooled$terms) == (!intercept && pooled$intercept)) {
+    abort("bad_formula", "The model has no slopes to compare across {.var {name}}.")
+  }
+  fit$frame$variables <- c(fit$frame$variables, list("(groups)" = factor))
+  by_group <- function(terms) {
+    cross_with_groups(pooled, terms, length(fit$frame$variables), levels(factor))
+  }
+  restricted <- if (intercept) pooled else by_group(0)
+  free <- by_group(c(if (!intercept && !pooled$intercept) 0, seq_along(pooled$terms)))
+  fits <- with_progress("Testing", lapply(list(restricted, free), sub_design, fit = fit))
+  kind <- choose_test(fits, NULL)
+  test <- compare_pair(fits[[1]], fits[[2]], kind)
+  new_test(
+    check_tested(test, fits[[2]]),
+    paste0("Chow test across ", name, c(F = "", LRT = " (likelihood ratio)", Wald = " (Wald)")[[kind]]),
+    fit, paste("the", if (intercept) "intercept and slopes" else "slopes", "are the same in every group"),
+    table = group_coefficients(fits[[2]], pooled, levels(factor)), notes = variance_note(fit)
+  )
+}
+
+#' A design with some terms' products with the groups' dummies added
+#' @param design A design.
+#' @param terms Integer positions of its terms; 0 stands for a constant.
+#' @param position Integer: the groups' position among the frame's variables.
+#' @param levels Character vector.
+#' @noRd
+cross_with_groups <- function(design, terms, position, levels) {
+  crossed <- design
+  coding <- indicator_coding(levels, 1L)
+  for (k in terms) {
+    term <- if (k == 0) intercept_term else design$terms[[k]]
+    term$variables <- c(term$variables, position)
+    term$categorical <- c(term$categorical, length(term$variables))
+    term$codings[length(term$variables)] <- list(coding)
+    names <- if (k == 0) "(Intercept)" else design$names[design$term_of == k]
+    crossed <- add_term(
+      crossed, term, paste0(c("(Intercept)", design$labels)[k + 1], ":(groups)"),
+      paste0(names, ":(", rep(coding$names, each = length(names)), ")")
+    )
+  }
+  crossed
+}
+
+#' Each group's coefficients, from the fit with all the products
+#' @param free A fit on a design from `cross_with_groups()`.
+#' @param pooled The design that it extends.
+#' @param levels Character vector.
+#' @noRd
+group_coefficients <- function(free, pooled, levels) {
+  b <- free$coefficients
+  first <- unname(b[seq_along(pooled$names)])
+  others <- lapply(utils::head(levels[-1], 7), function(level) {
+    first + unname(b[match(paste0(pooled$names, ":(", level, ")"), names(b))])
+  })
+  list2DF(stats::setNames(c(list(pooled$names, first), others), c("term", utils::head(levels, 8))))
+}
+
+#' A test that has a statistic
+#' @param test List from `test_result()`.
+#' @param fit The larger fit, whose faults would explain why it has none.
+#' @noRd
+check_tested <- function(test, fit) {
+  if (!is.finite(test$statistic) || isFALSE(fit$converged)) {
+    notice <- unlist(lapply(fit_notices(unclass(fit)), `[`, 1))
+    abort(
+      "invalid_statistic", "The data do not allow this test.",
+      x = if (length(notice) > 0) {
+        "In the model that it fits: {notice[1]}"
+      } else {
+        "There are too few cases or clusters for the number of coefficients tested."
+      }
+    )
+  }
+  test
+}

@@ -1,0 +1,134 @@
+#' Effect and interaction plots
+#'
+#' Plots the fitted mean or probability against one predictor, with its confidence
+#' band, or with bars for a categorical predictor. `by` draws a curve for each value
+#' of another predictor, which shows an interaction. A list of fits draws one for
+#' each model.
+#'
+#' @param fit A socreg fit, or a named list of them.
+#' @param variable String or one-sided formula: the predictor on the horizontal axis.
+#' @param by String or one-sided formula: the predictor that makes the curves, with
+#'   values chosen as in [adjusted_means()].
+#' @param at Named list: the values of `variable` or `by`, or one value for any
+#'   other predictor.
+#' @param others String: hold the other predictors at their `"means"`, or average
+#'   over them as `"observed"`.
+#' @param level Number: the confidence level, or `NULL` for no bands.
+#' @param ... Passed to [plot.default()], such as `main` or `ylim`.
+#' @return The plotted data, invisibly: `series`, `x`, `estimate`, `conf.low` and
+#'   `conf.high`.
+#' @examples
+#' pay <- fit_ols(salary ~ poly(years_since_phd, 2) * discipline, professors)
+#' plot_effect(pay, "years_since_phd", by = "discipline")
+#'
+#' formula <- working ~ other_income + age
+#' plot_effect(
+#'   list(Linear = fit_lpm(formula, wives), Logit = fit_logit(formula, wives)), "other_income"
+#' )
+#' @export
+plot_effect <- function(fit, variable = NULL, by = NULL, at = NULL,
+                        others = c("means", "observed"), level = 0.95, ...) {
+  others <- check_choice(others, c("means", "observed"))
+  if (!is.null(level)) check_level(level)
+  fits <- if (is.list(fit) && !is.object(fit) && length(fit) > 0) fit else list(fit)
+  lapply(fits, check_effects)
+  foci <- list_foci(fits[[1]])
+  variable <- check_foci(variable %||% names(foci)[1], foci, fits[[1]], "variable")[1]
+  titles <- rlang::names2(fits)
+  titles[titles == ""] <- if (length(fits) == 1) "" else paste("Model", seq_along(fits))[titles == ""]
+  curves <- do.call(rbind, Map(function(fit, title) {
+    curves <- effect_curves(fit, variable, by, at, others, level)
+    curves$series <- sub("^, |, $", "", paste(title, curves$series, sep = ", "))
+    curves
+  }, unname(fits), titles))
+  draw_curves(curves, foci[[variable]], fits[[1]], list(...))
+  invisible(curves)
+}
+
+#' One fit's predictions along a predictor
+#' @inheritParams plot_effect
+#' @noRd
+effect_curves <- function(fit, variable, by, at, others, level) {
+  classed <- fit
+  fit <- check_effects(fit)
+  foci <- list_foci(fit)
+  variable <- check_foci(variable, foci, fit, "variable")
+  by <- if (!is.null(by)) check_foci(by, foci, fit, "by")
+  values <- lapply(read_at(at, foci, fit), unique)
+  for (name in setdiff(by, names(values))) values[[name]] <- focus_groups(foci[[name]], fit)
+  values[[variable]] <- values[[variable]] %||% axis_values(foci[[variable]], fit, others)
+  grid <- read_at(values[unique(c(variable, names(values)))], foci, fit)
+  grouping <- setdiff(names(values)[lengths(values) > 1 | names(values) %in% by], variable)
+  series <- lapply(grouping, function(name) paste(name, "=", value_labels(grid[[name]])))
+  if (others == "means") {
+    frame <- set_values(base_scenario(fit, others, nrow(grid)), fit, foci, grid)
+    lapply(foci[names(grid)], check_defined, scenario = frame)
+    predicted <- suppressWarnings(predict_rows(fit, frame, "value", TRUE, TRUE), "socreg_not_estimable")
+    limits <- prediction_limits(fit, frame, predicted, "response", level %||% 0.95)
+  } else {
+    predicted <- adjusted_means(classed, at = grid, level = level %||% 0.95)
+    limits <- cbind(predicted$conf.low, predicted$conf.high)
+  }
+  if (is.null(level) || !is.null(fit$shrinkage)) limits <- matrix(NA_real_, nrow(grid), 2)
+  data.frame(
+    series = if (length(series) > 0) do.call(paste, c(series, sep = ", ")) else "",
+    x = grid[[variable]], estimate = predicted$estimate, conf.low = limits[, 1], conf.high = limits[, 2]
+  )
+}
+
+#' The values of a focus along an axis
+#' @inheritParams is_separated_focus
+#' @param others String. Averaging takes a pass for each value, so it gets fewer.
+#' @noRd
+axis_values <- function(focus, fit, others) {
+  if (!is.null(focus$levels)) {
+    return(focus_groups(focus, fit))
+  }
+  spread <- focus_spread(fit, focus)
+  count <- if (others == "means") 101 else 31
+  like_focus(seq(spread[["lowest"]], spread[["highest"]], length.out = count), focus)
+}
+
+#' Draw curves with bands, or points with bars
+#' @param curves Data frame from `effect_curves()`.
+#' @param focus One of `list_foci()`: the horizontal axis.
+#' @param fit A fit, for the labels.
+#' @param dots List of graphical arguments.
+#' @param also Numeric vector: more values that the vertical axis must cover.
+#' @param underlay Function that draws what goes beneath the curves.
+#' @noRd
+draw_curves <- function(curves, focus, fit, dots, also = NULL, underlay = function() NULL) {
+  names <- unique(curves$series)
+  styles <- series_styles(length(names))
+  levels <- if (!is.null(focus$levels)) unique(as.character(curves$x))
+  x <- if (is.null(levels)) as.numeric(curves$x) else match(as.character(curves$x), levels)
+  if (!is.null(levels)) x <- x + (match(curves$series, names) - (length(names) + 1) / 2) * 0.3 / length(names)
+  is_probability <- !is.null(fit$frame$event)
+  y <- c(curves$estimate, curves$conf.low, curves$conf.high)
+  label <- attr(focus$values, "label", exact = TRUE)
+  has_own_axis <- !is.null(levels) || is.object(curves$x)
+  open_plot(if (is.null(levels)) x else c(0.6, length(levels) + 0.4), c(y, also, if (is_probability) 0:1), list(
+    xlab = if (rlang::is_string(label)) label else focus$name, ylab = response_phrase(fit),
+    xaxt = if (has_own_axis) "n" else "s"
+  ), dots[!duplicated(names(dots), fromLast = TRUE)])
+  if (!is.null(levels)) graphics::axis(1, seq_along(levels), printable(levels))
+  if (is.null(levels) && has_own_axis) graphics::Axis(curves$x, side = 1)
+  if (is_probability) draw_guide(h = 0:1)
+  underlay()
+  for (k in seq_along(names)) {
+    own <- which(curves$series == names[k])
+    own <- own[order(x[own])]
+    if (is.null(levels)) {
+      draw_band(x[own], curves$conf.low[own], curves$conf.high[own], styles$col[k])
+    } else {
+      graphics::segments(x[own], curves$conf.low[own], x[own], curves$conf.high[own], col = styles$col[k], lwd = 2)
+      graphics::points(x[own], curves$estimate[own], col = styles$col[k], pch = styles$pch[k], cex = 1.3)
+    }
+    if (is.null(levels) || length(names) > 1) {
+      graphics::lines(x[own], curves$estimate[own], col = styles$col[k], lty = styles$lty[k], lwd = 1 + is.null(levels))
+    }
+  }
+  if (length(names) > 1) {
+    draw_legend(rep(x, 3), y, names, col = styles$col, lty = styles$lty, lwd = 2, pch = if (!is.null(levels)) styles$pch else NA)
+  }
+}

@@ -1,0 +1,230 @@
+#' Plots of a fit
+#'
+#' | `which` | Shows | For |
+#' |---|---|---|
+#' | `"fit"` | the data with the fitted curve, its band, and the residuals as segments | one predictor |
+#' | `"residuals"` | residuals against fitted values, with their trend | any fit |
+#' | `"quantile"` | studentized residuals against normal quantiles | least squares |
+#' | `"partial"` | each partial regression: the outcome and a predictor, both less what the other predictors explain | linear fits |
+#' | `"influence"` | studentized residuals against leverage, sized by Cook's distance | any fit |
+#' | `"binned"` | mean residuals in bins of fitted probability, with bands of 2 SEs | binary outcomes |
+#' | `"calibration"` | observed against fitted probabilities, in groups | binary outcomes |
+#' | `"roc"` | the ROC curve | binary outcomes |
+#'
+#' @param x A socreg fit.
+#' @param which String. The default is `"fit"` with one predictor, and otherwise
+#'   `"residuals"`, or `"binned"` for a binary model.
+#' @param terms Character vector, for `"partial"`: the coefficients. The default is
+#'   the first nine slopes.
+#' @param labels Integer: how many of the most extreme cases to name.
+#' @param groups Integer: the number of bins for `"binned"` and `"calibration"`.
+#' @param level Number: the confidence level of bands and bars.
+#' @param ... Passed to [plot.default()], such as `main` or `ylim`.
+#' @return The plotted data, invisibly.
+#' @details Over 5,000 cases are drawn as a grid, darker where they are denser.
+#' @seealso [plot_effect()] for effects and interactions, and [plot_links()].
+#' @references DeMaris (2004), chapters 2, 6 and 7.
+#'
+#' Gelman, A. and Hill, J. (2007). *Data Analysis Using Regression and
+#' Multilevel/Hierarchical Models*. Cambridge. The source of binned residuals.
+#' @examples
+#' plot(fit_ols(happiness ~ years, marriages))
+#'
+#' pay <- fit_ols(salary ~ years_since_phd + years_of_service, professors)
+#' plot(pay, "influence")
+#' plot(pay, "partial")
+#'
+#' plot(fit_logit(working ~ ., wives), "calibration")
+#' @export
+plot.socreg_fit <- function(x, which = NULL, terms = NULL, labels = 3, groups = NULL,
+                            level = 0.95, ...) {
+  fit <- check_intact(x)
+  check_number(labels, 0, 100, whole = TRUE)
+  check_level(level)
+  if (!is.null(groups)) check_number(groups, 2, 1000, whole = TRUE)
+  dots <- list(...)
+  is_simple <- length(list_foci(fit)) == 1
+  which <- check_choice(
+    which %||% if (is_simple) "fit" else if (is_least_squares(fit)) "residuals" else "binned",
+    c("fit", "residuals", "quantile", "partial", "influence", "binned", "calibration", "roc"), "which"
+  )
+  invisible(switch(which,
+    fit = plot_scatter(fit, level, dots),
+    residuals = plot_residuals(fit, labels, dots),
+    quantile = plot_quantiles(fit, labels, dots),
+    partial = plot_partial(fit, terms, labels, dots),
+    influence = plot_influence(fit, labels, dots),
+    binned = plot_binned(check_binary(fit, "A binned residual plot"), groups, dots),
+    calibration = plot_calibration(check_binary(fit, "A calibration plot"), groups %||% 10, level, dots),
+    roc = plot(discrimination(fit, level), ...)
+  ))
+}
+
+#' The data and the fitted curve of a model with one predictor
+#' @param fit A fit.
+#' @param level Number.
+#' @param dots List of the user's graphical arguments.
+#' @noRd
+plot_scatter <- function(fit, level, dots) {
+  foci <- list_foci(fit)
+  if (length(foci) != 1) {
+    abort(
+      "invalid_statistic", "The scatter plot needs one predictor, and this model has {length(foci)}.",
+      i = "Use {.fn plot_effect}, or {.code plot(fit, \"partial\")}."
+    )
+  }
+  frame <- fit$frame
+  focus <- foci[[1]]
+  curve <- effect_curves(fit, focus$name, NULL, NULL, "means", level)
+  x <- take_rows(focus$values, frame$rows)
+  cases <- list2DF(list(
+    row = row_labels(frame), x = x, y = row_response(frame), fitted = unname(fit$fitted.values)
+  ))
+  place <- if (is.null(focus$levels)) as.numeric(x) else match(as.character(x), focus$levels)
+  if (!is.null(focus$levels)) place <- place + (seq_along(place) * 0.618034) %% 1 * 0.3 - 0.15
+  title <- if (is.null(focus$levels)) "Fitted curve with its" else "Fitted values with their"
+  draw_curves(curve, focus, fit, c(list(main = paste0(title, " ", 100 * level, "% interval")), dots), cases$y, function() {
+    if (nrow(cases) <= 100 && is_least_squares(fit) && is.null(focus$levels)) {
+      graphics::segments(place, cases$y, place, cases$fitted, col = series_colours[3], lty = 2)
+    }
+    draw_points(place, cases$y, if (nrow(cases) <= 30) 1.2 else 0.8)
+  })
+  structure(cases, curve = curve)
+}
+
+#' Residuals against fitted values
+#' @inheritParams plot_scatter
+#' @param labels Integer.
+#' @noRd
+plot_residuals <- function(fit, labels, dots) {
+  frame <- fit$frame
+  weights <- row_weights(frame) %||% rep(1, frame$n)
+  fitted <- unname(fit$fitted.values)[weights > 0]
+  is_weighted <- identical(frame$weight_type, "precision")
+  residual <- row_residuals(fit, "response") * sqrt(row_precisions(frame))
+  cases <- list2DF(list(
+    row = row_labels(frame, weighted_rows(frame)), fitted = fitted, residual = residual[weights > 0]
+  ))
+  open_plot(fitted, cases$residual, list(
+    xlab = paste("Fitted", response_phrase(fit)), ylab = if (is_weighted) "Weighted residual" else "Residual",
+    main = "Residuals against fitted values"
+  ), dots)
+  draw_points(fitted, cases$residual)
+  draw_guide(h = 0)
+  if (length(fitted) >= 20) graphics::lines(trend(fitted, cases$residual), col = series_colours[2], lwd = 2)
+  cases$labelled <- label_extremes(fitted, cases$residual, abs(cases$residual), cases$row, labels)
+  cases
+}
+
+#' A smooth line through points, from evenly spaced ones if they are many
+#' @param x,y Numeric vectors.
+#' @noRd
+trend <- function(x, y) {
+  some <- unique(round(seq(1, length(x), length.out = min(length(x), 20000))))
+  stats::lowess(x[some], y[some], iter = 0)
+}
+
+#' Studentized residuals against normal quantiles
+#' @inheritParams plot_residuals
+#' @noRd
+plot_quantiles <- function(fit, labels, dots) {
+  parts <- influence_parts(check_kind(fit, "socreg_linear", "A normal quantile plot", "least squares"))
+  residual <- case_measures(parts)$studentized
+  sorted <- order(residual, na.last = NA, method = "radix")
+  counts <- frame_counts(fit$frame)[parts$rows][sorted]
+  shares <- if (is.null(counts)) stats::ppoints(length(sorted)) else (cumsum(counts) - counts / 2) / sum(counts)
+  cases <- list2DF(list(
+    row = row_labels(fit$frame, parts$rows[sorted]), quantile = stats::qnorm(shares),
+    studentized = residual[sorted]
+  ))
+  open_plot(cases$quantile, cases$studentized, list(
+    xlab = "Normal quantile", ylab = "Studentized residual", main = "Normal quantile plot"
+  ), dots)
+  graphics::abline(0, 1, col = series_colours[2], lwd = 2)
+  # The middle is a solid line of points, so only the tails need them all.
+  ends <- seq_len(min(nrow(cases), 500))
+  shown <- unique(c(ends, nrow(cases) + 1 - ends, round(seq(1, nrow(cases), length.out = 3000))))
+  draw_points(cases$quantile[shown], cases$studentized[shown])
+  cases$labelled <- label_extremes(cases$quantile, cases$studentized, abs(cases$studentized), cases$row, labels)
+  cases
+}
+
+#' Studentized residuals against leverage
+#' @inheritParams plot_residuals
+#' @noRd
+plot_influence <- function(fit, labels, dots) {
+  parts <- influence_parts(fit)
+  measures <- case_measures(parts)[c("leverage", "studentized", "cooks_d")]
+  cases <- list2DF(c(list(row = row_labels(fit$frame, parts$rows)), measures))
+  open_plot(c(0, cases$leverage), c(-2.2, 2.2, cases$studentized), list(
+    xlab = "Leverage", ylab = "Studentized residual",
+    main = paste0("Influence", if (nrow(cases) <= most_points) ": area shows Cook's distance")
+  ), dots)
+  size <- sqrt(cases$cooks_d / max(0, cases$cooks_d, na.rm = TRUE))
+  draw_points(cases$leverage, cases$studentized, pmax(0.35, 3 * size))
+  draw_guide(h = c(-2, 0, 2), v = 2 * parts$rank / parts$n)
+  cases$labelled <- label_extremes(cases$leverage, cases$studentized, cases$cooks_d, cases$row, labels)
+  cases
+}
+
+#' Partial regression plots
+#' @inheritParams plot_residuals
+#' @param terms Character vector, or `NULL`.
+#' @noRd
+plot_partial <- function(fit, terms, labels, dots) {
+  check_linear(fit, "A partial regression plot")
+  names <- names(fit$coefficients)
+  slopes <- setdiff(estimated_columns(fit), which(fit_design(fit)$intercept))
+  columns <- if (is.null(terms)) utils::head(slopes, 9) else check_coefficients(terms, names)
+  if (length(columns) == 0 || anyNA(fit$coefficients[columns])) {
+    abort("bad_argument", "A partial regression plot needs a coefficient that is not aliased.")
+  }
+  model <- engine_model(fit, rows = weighted_rows(fit$frame))
+  unscaled <- engine_model_covariance(model, fit$bread)
+  residuals <- row_values(model, fit$finite_solution, "slope", "observed")
+  rows <- row_labels(fit$frame, model$rows)
+  panels <- in_panels(length(columns), lapply(columns, function(j) {
+    # A column of the inverse cross-products gives what the others leave of this one.
+    x <- times_columns(model, unscaled[, j] / unscaled[j, j])[, 1]
+    y <- residuals + fit$coefficients[[j]] * x
+    open_plot(x, y, list(
+      xlab = paste(names[j], "| others"), ylab = paste(names(fit$frame$variables)[1], "| others"),
+      main = paste("Slope =", format_figure(fit$coefficients[[j]]))
+    ), dots)
+    draw_points(x, y)
+    graphics::abline(0, fit$coefficients[[j]], col = series_colours[2], lwd = 2)
+    list(x = x, y = y, labelled = label_extremes(x, y, abs(x * residuals), rows, labels))
+  }))
+  list2DF(c(
+    list(term = rep(names[columns], each = length(rows)), row = rep(rows, length(columns))),
+    do.call(Map, c(list(c), panels))
+  ))
+}
+
+#' @rdname ridge_trace
+#' @param x The result of `ridge_trace()`.
+#' @param which String: plot the `"standardized"` coefficients, or each `"vif"`.
+#' @param ... Passed to [plot.default()].
+#' @export
+plot.socreg_ridge_trace <- function(x, which = c("standardized", "vif"), ...) {
+  which <- check_choice(which, c("standardized", "vif"))
+  values <- trace_matrix(x, which)
+  k <- sort(unique(x$k))
+  styles <- series_styles(ncol(values))
+  is_vif <- which == "vif"
+  # The right side is left free for the legend.
+  open_plot(c(k, 1.5 * max(k)), c(values, is_vif + 0), list(
+    xlab = "k", ylab = if (is_vif) "VIF" else "Standardized coefficient", main = "Ridge trace",
+    log = if (is_vif) "y" else "", xaxt = "n"
+  ), list(...))
+  graphics::axis(1, pretty(k))
+  draw_guide(h = is_vif + 0, v = attr(x, "suggested")[["hkb"]])
+  graphics::mtext("suggested k", 3, at = attr(x, "suggested")[["hkb"]], adj = 0, cex = 0.75, col = "grey35")
+  graphics::matlines(k, values, col = styles$col, lty = styles$lty, lwd = 2)
+  last <- order(-values[nrow(values), ])
+  graphics::legend(
+    "right", printable(colnames(values))[last],
+    col = styles$col[last], lty = styles$lty[last], lwd = 2, bty = "n", cex = 0.8, seg.len = 2.5, bg = "white"
+  )
+  invisible(x)
+}

@@ -1,0 +1,99 @@
+# The working of a fit that was found by iteration.
+
+#' The iteration history, and one step in full
+#' @inheritParams show_work
+#' @noRd
+iteration_work <- function(fit, step) {
+  history <- fit$history
+  if (nrow(history) == 0) check_finite_fit(fit, "The iteration history")
+  check_number(step, 1, nrow(history), whole = TRUE)
+  names <- coefficient_names(fit)
+  kept <- estimated_columns(fit)
+  estimates <- history[, -(1:5), drop = FALSE]
+  model <- engine_model(fit)
+  # Students see derivatives in the coefficients themselves.
+  for (k in seq_along(model$indexes)) model$indexes[[k]]$basis <- NULL
+  is_squares <- is_least_squares(fit)
+  gradients <- vapply(seq_len(nrow(history)), function(i) {
+    max(0, abs(engine_totals(model, estimates[i, ], "observed", FALSE)$gradient[kept]))
+  }, 0)
+  table <- data.frame(
+    iteration = seq_len(nrow(history)) - 1, value = history[, 1] * if (is_squares) -2 else 1,
+    gradient = gradients, step = history[, 4]
+  )
+  names(table)[2] <- if (is_squares) "error_squares" else "log_likelihood"
+  table[names[kept]] <- asplit(estimates[, kept, drop = FALSE], 2)
+  detail <- step_detail(fit, model, history, step)
+  c(list(history = table), detail[names(detail) != "blocks"], list(blocks = c(
+    list(wrap(iteration_notes(fit)), history_lines(table, fit)), detail$blocks
+  )))
+}
+
+#' What a reader needs to know to follow a history
+#' @inheritParams show_work
+#' @noRd
+iteration_notes <- function(fit) {
+  paste(c(
+    if (is_least_squares(fit)) {
+      "Each Gauss-Newton step fits a straight-line approximation to the curve, until
+       Newton-Raphson can finish."
+    } else {
+      "Each Newton-Raphson step moves the coefficients by the inverse information times
+       the gradient. A step that would lower the likelihood is halved."
+    },
+    if (fit$firth) "The value is the penalised log likelihood, and the gradient is the plain one.",
+    if (fit$link %||% "" == "scobit") "This is the last climb, from the best point of the profile of alpha.",
+    if (length(used_rows(fit$frame)) >= 32768) "On large data the start comes from a subsample.",
+    if (!is.null(fit$separation)) "The separated rows are left out."
+  ), collapse = " ")
+}
+
+#' The history's lines
+#' @param table Data frame.
+#' @inheritParams show_work
+#' @noRd
+history_lines <- function(table, fit) {
+  shown <- utils::head(seq_along(table)[-(1:4)], 3)
+  columns <- c(
+    list(
+      format_fixed(table[[1]], 0), format_fixed(table[[2]], if (abs(table[1, 2]) < 1e7) 6 else 0),
+      sprintf("%.1e", table[[3]]), format(table[[4]], digits = 2, drop0trailing = TRUE)
+    ),
+    lapply(table[shown], function(x) format_fixed(x, decimals_for(x[length(x)] / 100, 5, 10)))
+  )
+  names(columns)[1:4] <- c("", if (is_least_squares(fit)) "Error SS" else "Log likelihood", "Gradient", "Step")
+  c(format_table(columns), wrap(paste0(
+    "The gradient is its largest element, and the step is the share of the full step taken.",
+    if (ncol(table) > 7) " The other coefficients are in $history."
+  )))
+}
+
+#' One step's gradient, information and result
+#' @inheritParams show_work
+#' @param model The fit's engine model, without bases.
+#' @param history The fit's history matrix.
+#' @noRd
+step_detail <- function(fit, model, history, step) {
+  kept <- estimated_columns(fit)
+  names <- coefficient_names(fit)[kept]
+  from <- history[step, -(1:5)]
+  to <- if (step < nrow(history)) history[step + 1, -(1:5)] else fit$finite_solution
+  totals <- engine_totals(model, from, if (is_least_squares(fit)) "expected" else "observed", TRUE)
+  information <- matrix(totals$information[kept, kept], length(kept), dimnames = list(names, names))
+  table <- cbind(Before = from[kept], Gradient = totals$gradient[kept], Change = (to - from)[kept], After = to[kept])
+  table[abs(table[, 2]) < 1e-12 * sqrt(abs(diag(information)) * totals$weight), 2] <- 0
+  rownames(table) <- names
+  fraction <- history[step, 4]
+  rule <- if (fit$firth || history[step, 5] == 1) {
+    "The change follows the same rule, but with the penalty added or the information made positive definite."
+  } else {
+    paste0("Change = ", if (fraction != 1) paste(format(fraction, digits = 3), "* "), "information^-1 * gradient")
+  }
+  list(information = information, step = table, blocks = list(
+    matrix_lines(paste0(
+      "Step ", step, " in full. The information ",
+      if (is_least_squares(fit)) "is the cross-product of the curve's slopes:" else "is minus the matrix of second derivatives:"
+    ), information),
+    matrix_lines(rule, table)
+  ))
+}
