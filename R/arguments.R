@@ -17,7 +17,11 @@ check_dots <- function(...) {
   known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
   abort(
     "bad_argument", "There is no argument {.arg {name}}.",
-    suggest(name, known) %||% c(i = "The arguments are {.arg {known}}.")
+    if (name == "firth") {
+      c(i = "Firth's penalty is for {.fn fit_logit}.")
+    } else {
+      suggest(name, known) %||% c(i = "The arguments are {.arg {known}}.")
+    }
   )
 }
 

@@ -74,7 +74,8 @@
 #'
 #' The sample size, the 555 violent couples and the continuous predictors' SDs are
 #' the book's. The predictors' shapes, and their independence of each other, are
-#' invented. Estimates differ from the book's by sampling error.
+#' invented. The draw is the first whose logit slopes all came within half a
+#' standard error of the book's.
 #'
 #' @format A data frame of 4,095 rows. Each column has a `label`, and the continuous
 #'   ones are centred on 0.

@@ -44,14 +44,17 @@ hosmer_lemeshow_test <- function(fit, groups = 10) {
     test_result("Hosmer-Lemeshow", count_chi_squared(as.matrix(counts)), nrow(table) - 2)
   }
   new_test(
-    test, paste0("Hosmer-Lemeshow test", if (is_complex_sample(fit)) " (Archer and Lemeshow's F)"), fit,
+    test, paste0("Hosmer-Lemeshow test", if (is_complex_sample(fit)) " (Archer and Lemeshow's F)"),
+    fit,
     "the fitted probabilities match the observed shares in every group",
     table = table,
     titles = c(
       group = "Group", upper = "P up to", n = "Cases", observed = "Events", expected = "Expected",
       observed_other = "Others", expected_other = "Expected"
     ),
-    notes = if (nrow(table) < groups) paste("Ties leave", nrow(table), "groups of the", groups, "asked for.")
+    notes = if (nrow(table) < groups) {
+      paste("Ties leave", nrow(table), "groups of the", groups, "asked for.")
+    }
   )
 }
 
@@ -89,15 +92,19 @@ probability_groups <- function(cases, groups) {
   groups <- min(groups, ceiling(total))
   # A level is above a quantile when the cases below it already reach that share.
   below <- c(0, running[-length(running)])
-  group <- (findInterval(below, total * seq_len(groups - 1) / groups * (1 - 1e-12)) + 1L)[levels$level]
+  group <- (
+    findInterval(below, total * seq_len(groups - 1) / groups * (1 - 1e-12)) + 1L
+  )[levels$level]
   sums <- rowsum(outcome_counts(cases), group)
   has_cases <- sums[, 1] + sums[, 2] > 0
   numbers <- as.integer(rownames(sums))[has_cases]
   sums <- unname(sums[has_cases, , drop = FALSE])
   n <- sums[, 1] + sums[, 2]
   list(group = match(group, numbers, nomatch = 1L), table = data.frame(
-    group = seq_along(n), upper = levels$p[findInterval(cumsum(n) * (1 - 1e-12), running) + 1], n = n,
-    observed = sums[, 1], expected = sums[, 3], observed_other = sums[, 2], expected_other = sums[, 4]
+    group = seq_along(n), upper = levels$p[findInterval(cumsum(n) * (1 - 1e-12), running) + 1],
+    n = n,
+    observed = sums[, 1], expected = sums[, 3], observed_other = sums[, 2],
+    expected_other = sums[, 4]
   ))
 }
 

@@ -39,7 +39,9 @@ collinearity <- function(fit, center = TRUE) {
   found <- centred
   if (!center) {
     root <- rbind(sqrt(moments$weight) * moments$means[kept], root)
-    if (design$intercept) root <- cbind("(Intercept)" = c(sqrt(moments$weight), 0 * root[-1, 1]), root)
+    if (design$intercept) {
+      root <- cbind("(Intercept)" = c(sqrt(moments$weight), 0 * root[-1, 1]), root)
+    }
     found <- spectrum(root)
   }
   structure(
@@ -98,7 +100,9 @@ print.socreg_collinearity <- function(x, ...) {
   )[, dimensions, drop = FALSE]
   print_blocks(
     paste("Collinearity, on the", if (x$center) "correlation matrix" else "uncentred columns"),
-    format_table(list(names(x$vif), VIF = format_fixed(x$vif), Tolerance = format_figure(1 / x$vif))),
+    format_table(list(
+      names(x$vif), VIF = format_fixed(x$vif), Tolerance = format_figure(1 / x$vif)
+    )),
     c(
       paste0(
         "Share of each coefficient's variance, by dimension",
@@ -111,7 +115,9 @@ print.socreg_collinearity <- function(x, ...) {
     ),
     wrap(exdent = 2, c(
       tie_sentences(x),
-      if (any(x$vif > 10)) paste0("The VIF is over 10 for ", name_listing(names(which(x$vif > 10))), "."),
+      if (any(x$vif > 10)) {
+        paste0("The VIF is over 10 for ", name_listing(names(which(x$vif > 10))), ".")
+      },
       if (length(x$aliased) > 0) paste0("Left out as aliased: ", name_listing(x$aliased), ".")
     ))
   )

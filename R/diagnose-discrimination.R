@@ -34,10 +34,14 @@ classification_table <- function(fit, cutoff = 0.5) {
   rates <- c(
     stats::setNames(right / colSums(counts), c("sensitivity", "specificity")),
     stats::setNames(right / rowSums(counts), c("positive_predictive", "negative_predictive")),
-    accuracy = accuracy, baseline = baseline, error_reduction = (accuracy - baseline) / (1 - baseline)
+    accuracy = accuracy, baseline = baseline,
+    error_reduction = (accuracy - baseline) / (1 - baseline)
   )
   structure(
-    c(list(table = as.table(counts), cutoff = cutoff, rates = rates, event = outcome_phrase(fit)), rates),
+    c(
+      list(table = as.table(counts), cutoff = cutoff, rates = rates, event = outcome_phrase(fit)),
+      rates
+    ),
     class = "socreg_classification"
   )
 }
@@ -48,15 +52,19 @@ print.socreg_classification <- function(x, ...) {
   decimals <- if (any(is_fraction(counts))) 1 else 0
   labels <- c(
     "Sensitivity (events classified correctly)", "Specificity (others classified correctly)",
-    "Predicted events that are right", "Predicted others that are right", "All classified correctly",
+    "Predicted events that are right", "Predicted others that are right",
+    "All classified correctly",
     "Correct by guessing the commoner outcome", "Reduction in error from that guess"
   )
   print_blocks(
-    wrap(paste0("Classification of ", x$event, ", predicted where P >= ", format(x$cutoff, digits = 3))),
+    wrap(paste0(
+      "Classification of ", x$event, ", predicted where P >= ", format(x$cutoff, digits = 3)
+    )),
     format_table(list(
       c("Predicted event", "Predicted other", "Total"),
       "Observed event" = format_fixed(counts[, 1], decimals),
-      "Observed other" = format_fixed(counts[, 2], decimals), Total = format_fixed(counts[, 3], decimals)
+      "Observed other" = format_fixed(counts[, 2], decimals),
+      Total = format_fixed(counts[, 3], decimals)
     )),
     format_table(list(labels, ifelse(is.na(x$rates), "none", sprintf("%.1f%%", 100 * x$rates))))[-1]
   )
@@ -131,7 +139,8 @@ print.socreg_discrimination <- function(x, ...) {
     paste("Discrimination of", x$event),
     paste0(
       "Area under the ROC curve = ", format_fixed(x$auc), " (SE ", format_fixed(x$std.error), "), ",
-      100 * attr(x$conf.int, "conf.level"), "% interval ", paste(format_fixed(x$conf.int), collapse = " to ")
+      100 * attr(x$conf.int, "conf.level"), "% interval ",
+      paste(format_fixed(x$conf.int), collapse = " to ")
     )
   )))
   invisible(x)

@@ -41,7 +41,9 @@ influence_table <- function(fit) {
   parts <- influence_parts(fit)
   n <- parts$n
   p <- parts$rank
-  limits <- c(leverage = 2 * p / n, studentized = 2, dffits = 2 * sqrt(p / n), dfbetas = 2 / sqrt(n))
+  limits <- c(
+    leverage = 2 * p / n, studentized = 2, dffits = 2 * sqrt(p / n), dfbetas = 2 / sqrt(n)
+  )
   measures <- case_measures(parts)
   changes <- with_progress("Computing", coefficient_changes(fit, parts, scaled = TRUE))
   largest <- do.call(pmax, c(lapply(unname(changes), abs), 0))
@@ -49,7 +51,9 @@ influence_table <- function(fit) {
   code <- 1
   for (k in 1:4) code <- code + 2^(k - 1) * (abs(sizes[[k]]) > limits[k] & !is.na(sizes[[k]]))
   flags <- vapply(0:15, function(bits) {
-    paste(c("leverage", "residual", "dffits", "dfbetas")[bitwAnd(bits, 2^(0:3)) > 0], collapse = ", ")
+    paste(
+      c("leverage", "residual", "dffits", "dfbetas")[bitwAnd(bits, 2^(0:3)) > 0], collapse = ", "
+    )
   }, "")
   names(changes) <- sprintf("dfbetas_%s", names(changes))
   structure(
@@ -237,7 +241,8 @@ print.socreg_influence <- function(x, most = 10, ...) {
   names(columns) <- c("Leverage", "Studentized", "DFFITS", "Cook's D")
   print_blocks(
     wrap(paste0(
-      "Influence: ", format_count(length(flagged)), " of ", format_count(nrow(x)), " rows are flagged.",
+      "Influence: ", format_count(length(flagged)), " of ", format_count(nrow(x)),
+      " rows are flagged.",
       if (length(flagged) > most) paste(" These", most, "have the largest Cook's distances.")
     )),
     if (length(shown) > 0) {

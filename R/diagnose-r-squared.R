@@ -1,8 +1,8 @@
 r_squared_labels <- c(
   r2 = "R-squared", adjusted = "Adjusted R-squared", weighted = "R-squared of the weighted data",
-  mcfadden = "McFadden's R-squared", cox_snell = "Cox and Snell's R-squared",
-  nagelkerke = "Nagelkerke's R-squared", mckelvey_zavoina = "McKelvey and Zavoina's R-squared",
-  explained_risk = "Explained risk", efron = "Efron's R-squared", tjur = "Tjur's R-squared"
+  mcfadden = "McFadden R-squared", cox_snell = "Cox-Snell R-squared",
+  nagelkerke = "Nagelkerke R-squared", mckelvey_zavoina = "McKelvey-Zavoina R-squared",
+  explained_risk = "Explained risk", efron = "Efron R-squared", tjur = "Tjur R-squared"
 )
 
 #' Measures of discriminatory power
@@ -65,7 +65,10 @@ r_squared <- function(fit) {
 #' @noRd
 likelihood_r_squared <- function(null, deviance, n) {
   cox_snell <- -expm1((deviance - null) / n)
-  c(mcfadden = 1 - deviance / null, cox_snell = cox_snell, nagelkerke = cox_snell / -expm1(-null / n))
+  c(
+    mcfadden = 1 - deviance / null, cox_snell = cox_snell,
+    nagelkerke = cox_snell / -expm1(-null / n)
+  )
 }
 
 #' R-squared and its adjusted form; under precision weights, both unweighted,
@@ -94,7 +97,8 @@ binary_cases <- function(fit) {
   weights <- take_rows(frame$unweighted$weights %||% case_weights(frame), frame$rows) %||% 1
   if (has_sampling_weights(fit)) weights <- weights * frame$n / sum(weights)
   list(
-    index = predict_rows(fit, frame, "index")$estimate, p = predict_rows(fit, frame, "value")$estimate,
+    index = predict_rows(fit, frame, "index")$estimate,
+    p = predict_rows(fit, frame, "value")$estimate,
     events = weights * y, others = weights * (1 - y)
   )
 }

@@ -29,7 +29,8 @@
 #' @export
 ridge_trace <- function(fit, k = c(0, 0.002, 0.005, 1:9 / 100, 5:25 / 50)) {
   check_kind(
-    fit, c("socreg_ols", "socreg_wls", "socreg_lpm", "socreg_shrunk"), "A ridge trace", "linear models"
+    fit, c("socreg_ols", "socreg_wls", "socreg_lpm", "socreg_shrunk"), "A ridge trace",
+    "linear models"
   )
   if (!is.numeric(k) || length(k) == 0 || !all(is.finite(k) & k >= 0)) {
     abort("bad_argument", "{.arg k} must be numbers, 0 or more.")
@@ -64,7 +65,9 @@ print.socreg_ridge_trace <- function(x, ...) {
     return(NextMethod())
   }
   k <- sort(unique(x$k))
-  shown <- unique(round(seq(1, length(k), length.out = min(length(k), 12))))
+  # The coefficients move fastest at the start, so more of those rows are shown.
+  shown <- unique(round(seq(1, sqrt(length(k)), length.out = 16)^2))
+  if (length(k) <= 16) shown <- seq_along(k)
   standardized <- trace_matrix(x, "standardized")[shown, , drop = FALSE]
   print_blocks(
     "Ridge trace: standardized coefficients",

@@ -165,7 +165,9 @@ multiply_terms <- function(a, b) {
   for (k in seq_along(b$variables)) {
     coding <- if (k %in% b$categorical) b$codings[[k]]
     # Products of one factor's dummies are its dummies again, or zero.
-    is_complete <- !is.null(coding) && (!is.matrix(coding$coding) || ncol(coding$coding) == coding$levels - 1)
+    is_complete <- !is.null(coding) && (
+      !is.matrix(coding$coding) || ncol(coding$coding) == coding$levels - 1
+    )
     if (is_complete && b$variables[k] %in% a$variables) next
     a$variables <- c(a$variables, b$variables[k])
     if (!is.null(coding)) {

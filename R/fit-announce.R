@@ -60,7 +60,11 @@ aliased_notice <- function(fit) {
   }
   c(
     paste0(
-      if (length(aliased) == 1) "One coefficient is" else paste(length(aliased), "coefficients are"),
+      if (length(aliased) == 1) {
+        "One coefficient is"
+      } else {
+        paste(length(aliased), "coefficients are")
+      },
       " NA (aliased): ", paste(reasons, collapse = "; "), "."
     ),
     "The fit is that of the model without the aliased columns. To choose what
@@ -80,10 +84,10 @@ convergence_notice <- function(fit) {
         "the likelihood is too flat here to locate its maximum."
       )
     ),
-    if (fit$status == "iteration_limit") {
+    if (fit$status == "iteration_limit" && fit$iter < 200) {
       "Allow more with `control = list(max_iterations = 500)`, or simplify the model."
     } else {
-      "Simplify the model, or look for extreme values in the predictors."
+      "Simplify the model, merge sparse categories, or look for extreme predictor values."
     }
   )
 }

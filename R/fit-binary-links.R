@@ -13,7 +13,8 @@ binary_links <- list(
   cloglog = list(
     title = "Complementary log-log", quantile = function(p) log(-log1p(-p)),
     probability = function(index) -expm1(-exp(index)),
-    density = function(index) exp(index - exp(index)), latent_mean = digamma(1), latent_variance = pi^2 / 6
+    density = function(index) exp(index - exp(index)), latent_mean = digamma(1),
+    latent_variance = pi^2 / 6
   ),
   scobit = list(title = "Scobit")
 )

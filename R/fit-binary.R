@@ -122,6 +122,7 @@ estimate_binary <- function(fit) {
     fit <- estimate_separated(fit, separation)
   } else {
     if (solution$status == "flat") solution <- climb_binary(fit, stop_when_flat = FALSE)
+    if (fit$firth) solution <- highest_firth_peak(fit, solution)
     fit <- record_maximum(fit, solution)
   }
   record_null_model(fit)
@@ -146,6 +147,26 @@ climb_binary <- function(fit, stop_when_flat) {
   level <- link_functions(fit$family)$quantile(fit$event_share)
   default <- climb(level_start(model, fit_design(fit), level), warm_up = TRUE)
   if (default$status != "converged" && isTRUE(given$value > default$value)) given else default
+}
+
+#' The highest peak of Firth's likelihood, which can have several
+#'
+#' Any other lies toward the plain estimates, so it is sought along their path.
+#' @param fit An unclassed, prepared fit.
+#' @param best List from `maximise()`: the peak nearest the default start.
+#' @noRd
+highest_firth_peak <- function(fit, best) {
+  model <- engine_model(fit)
+  plain <- maximise(model, best$coefficients, fit$reach, fit$control, stop_when_flat = TRUE)
+  path <- plain$history
+  if (nrow(path) == 0 || (plain$status == "converged" && plain$value - path[1, 1] < 0.02)) {
+    return(best)
+  }
+  for (step in unique(pmin(c(2, 3, 5, 8), nrow(path)))) {
+    other <- maximise(model, path[step, -(1:5)], fit$reach, fit$control, firth = TRUE)
+    if (other$status == "converged" && other$value > best$value + 1e-8) best <- other
+  }
+  best
 }
 
 #' A fit with the likelihood of the model that has no predictors

@@ -43,7 +43,8 @@ fit_lpm <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
     if (identical(fit$frame$weight_type, "precision")) {
       abort(
         "bad_weights", "{.code method = \"wls\"} estimates the precision weights itself.",
-        i = "Say whether {.arg weights} are frequencies or sampling weights, with {.arg weight_type}."
+        i = "Say whether {.arg weights} are frequencies or sampling weights, with {.arg
+             weight_type}."
       )
     }
     fit$weighting <- list(kind = "probability")

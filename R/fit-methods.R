@@ -4,6 +4,7 @@
 #' `$coefficients`, `$residuals` and `$df.residual`.
 #'
 #' @param object,x,formula A socreg fit.
+#' @param data Data frame: other rows than the fitted ones, with or without the outcome.
 #' @param complete Logical: keep aliased coefficients, which are `NA`?
 #' @param ... Not used.
 #'
@@ -123,10 +124,18 @@ terms.socreg_fit <- function(x, ...) {
 
 #' @rdname fit-methods
 #' @export
-model.frame.socreg_fit <- function(formula, ...) {
+model.frame.socreg_fit <- function(formula, data = NULL, ...) {
   fit <- check_intact(formula)
   frame <- fit$frame
+  terms <- stats::terms(fit)
   columns <- frame$variables
+  if (!is.null(data)) {
+    has_outcome <- all(names(frame_inputs(frame, 1)) %in% names(data))
+    if (!has_outcome) terms <- stats::delete.response(terms)
+    positions <- c(if (has_outcome) 1, predictor_positions(fit))
+    frame <- new_frame(fit, data, positions)
+    columns <- frame$variables[positions]
+  }
   if (!is.null(frame$weight_type)) {
     before <- length(attr(fit$terms, "variables")) - 1
     columns <- append(columns, list("(weights)" = given_weights(frame)), before)
@@ -136,13 +145,14 @@ model.frame.socreg_fit <- function(formula, ...) {
   structure(
     lapply(columns, take_rows, frame$rows),
     row.names = if (anyDuplicated(names)) make.unique(as.character(names)) else names,
-    terms = stats::terms(fit), na.action = fit$na.action, class = "data.frame"
+    terms = terms, na.action = if (is.null(data)) fit$na.action, class = "data.frame"
   )
 }
 
 #' @rdname fit-methods
 #' @export
-model.matrix.socreg_fit <- function(object, ...) {
-  frame <- stats::model.frame(object)
-  stats::model.matrix(stats::terms(object), frame, contrasts.arg = object$contrasts)
+model.matrix.socreg_fit <- function(object, data = NULL, ...) {
+  # A model frame's variables are already computed.
+  frame <- if (is.null(attr(data, "terms"))) stats::model.frame(object, data) else data
+  stats::model.matrix(attr(frame, "terms"), frame, contrasts.arg = object$contrasts)
 }

@@ -7,6 +7,7 @@
 #   dependencies     a column for each aliased coefficient, giving an index of 0
 #   bread, variance  see infer-variance.R
 #   parts            designs of other formulas, such as a variance model's
+#   settings         the values of the call's small arguments, for update()
 #   notices          what the user was warned of
 #   format_version   of these fields; see docs/architecture.md
 
@@ -30,7 +31,7 @@ new_fit <- function(request, family, classes, code_outcome, ...) {
     format_version = format_version, call = request$call, terms = built$terms,
     na.action = built$na.action, contrasts = design$contrasts,
     frame = frame, family = family, indexes = list(list(design = design)),
-    variance_type = request$vcov, ...
+    variance_type = request$vcov, settings = request$settings, ...
   )
   fit$parts <- if (length(built$parts) > 0) lapply(built$parts, part_design, frame$variables)
   class(fit) <- c(classes, "socreg_fit")

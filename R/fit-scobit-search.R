@@ -12,11 +12,7 @@ implausible_deficit <- 15
 #' @return As `maximise()`, with `where`: "inside", "zero" or "infinity".
 #' @noRd
 search_alpha <- function(fit, start) {
-  model <- engine_model(fit)
-  search <- list(
-    model = model, reach = fit$reach, control = fit$control,
-    map = engine_basis_map(model)
-  )
+  search <- new_search(fit)
   origin <- c(fit$finite_solution, 0)
   likely <- scout_alpha(search, origin)
   best <- likely$peak %||% highest_candidate(
@@ -29,8 +25,16 @@ search_alpha <- function(fit, start) {
   best
 }
 
+#' What each step of a search needs: the `model`, its `reach`, `control` and basis `map`
+#' @param fit An unclassed scobit fit with its bases.
+#' @noRd
+new_search <- function(fit) {
+  model <- engine_model(fit)
+  list(model = model, reach = fit$reach, control = fit$control, map = engine_basis_map(model))
+}
+
 #' What a subsample can settle, or `NULL` if the data are small
-#' @param search List: the `model`, its `reach`, `control` and basis `map`.
+#' @param search List from `new_search()`.
 #' @param origin Numeric vector: the logit's solution.
 #' @return List with the whole data's `peak`, if there can be only one; or else
 #'   the plausible `span` of log(alpha) and a `start` within it.

@@ -163,6 +163,7 @@ separation_notice <- function(fit) {
   infinite <- names[separation$direction != 0]
   causes <- if (length(infinite) > 1) setdiff(infinite, "(Intercept)") else infinite
   unknown <- setdiff(names[separation$undetermined], infinite)
+  category <- separated_reference(fit)
   count <- function(rows) {
     cases <- sum(frame_counts(frame)[rows])
     paste0(
@@ -172,11 +173,11 @@ separation_notice <- function(fit) {
   }
   c(
     paste0(
-      "Separation: ", name_listing(causes),
-      if (length(causes) == 1) " predicts" else " predict",
+      "Separation: ", category %||% name_listing(causes),
+      if (length(causes) == 1 || !is.null(category)) " predicts" else " predict",
       " the outcome perfectly in ", count(separation$rows), ", so the ",
-      if (length(infinite) == 1) "coefficient is" else "coefficients are",
-      " infinite. ",
+      if (length(infinite) == 1) "coefficient is" else "coefficients are", " infinite",
+      if (!is.null(category)) paste(" for", name_listing(infinite)), ". ",
       if (length(separation$remaining) > 0) {
         paste0("Other estimates rest on the remaining ", count(separation$remaining), ".")
       } else {
@@ -186,4 +187,21 @@ separation_notice <- function(fit) {
     ),
     "For finite estimates, use `fit_logit(firth = TRUE)` or merge sparse categories."
   )
+}
+
+#' The categories that are separated, if a reference category is among them. It
+#' has no coefficient of its own to be named by.
+#' @param fit A separated fit.
+#' @noRd
+separated_reference <- function(fit) {
+  separation <- fit$separation
+  factors <- Filter(is_category, fit$frame$variables[predictor_positions(fit)])
+  for (name in names(factors)) {
+    x <- factors[[name]]
+    found <- unique(as.character(x[separation$rows]))
+    is_whole <- length(separation$remaining) > 0 && !any(x[separation$remaining] %in% found)
+    if (is_whole && category_levels(x)[1] %in% found) {
+      return(paste(name_listing(name), "being", listing(found)))
+    }
+  }
 }

@@ -68,10 +68,13 @@ principal_components <- function(fit) {
   }
   moments <- centred_moments(fit)
   slopes <- seq_along(moments$names)
-  constant <- moments$names[moments$lengths[slopes] <= 1e-13 * abs(moments$means[slopes]) * sqrt(moments$weight)]
+  constant <- moments$names[
+    moments$lengths[slopes] <= 1e-13 * abs(moments$means[slopes]) * sqrt(moments$weight)
+  ]
   if (length(constant) > 0) {
     abort(
-      "bad_variable", "{name_listing(constant)} cannot be standardized: it is constant in the rows used.",
+      "bad_variable",
+      "{name_listing(constant)} cannot be standardized: it is constant in the rows used.",
       i = "Leave it out of the formula, or merge empty categories."
     )
   }
@@ -119,7 +122,9 @@ eigenvalue_inverses <- function(parts, setting) {
   p <- length(parts$d)
   if (is.null(setting$drop)) {
     if (!is.finite(setting$k)) {
-      abort("bad_argument", "There are too few rows to suggest {.arg k}.", i = "Give a value for it.")
+      abort(
+        "bad_argument", "There are too few rows to suggest {.arg k}.", i = "Give a value for it."
+      )
     }
     return(1 / (parts$d^2 + setting$k))
   }

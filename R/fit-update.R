@@ -2,7 +2,9 @@
 #'
 #' As [update()] for an `lm`, this runs the fit's call again with some parts
 #' changed, on the data as they now are. Where those data cannot be found, as for
-#' a fit that was saved or made by [do.call()], it uses the fit's own variables.
+#' a fit that was saved or made inside a function, it uses the fit's own variables.
+#' Every other argument keeps the value that it had, so a fit made in a loop is
+#' safe to update.
 #'
 #' @param object A socreg fit.
 #' @param formula. Formula: the changes, in which `.` stands for what was there.
@@ -24,6 +26,11 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
   formula <- stats::formula(fit)
   if (!missing(formula.)) formula <- stats::update.formula(formula, formula.)
   call <- fit$call
+  call[names(fit$settings)] <- fit$settings
+  if (!is.null(call$contrasts)) {
+    kept <- names(term_expressions(stats::terms(formula)))
+    call$contrasts <- fit$contrasts[names(fit$contrasts) %in% kept]
+  }
   if (!"data" %in% names(changes)) call <- with_own_data(call, fit, env)
   # The fit's own columns do not include one that the formula only removes.
   if (is.data.frame(call$data)) formula <- stats::update.formula(formula, . ~ .)
@@ -44,8 +51,10 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
 #' @noRd
 with_own_data <- function(call, fit, env) {
   data <- find_call_data(fit, env)
-  is_lost <- !is.null(call$data) && is.null(data)
-  if (is_lost) {
+  is_same <- is.null(call$data) || (!is.null(data) && is.null(changed_input(fit, data)))
+  # Outside the function that made the fit, that name may be some other table's.
+  if (!is_same && (is.null(data) || fit$frame$is_local)) {
+    is_same <- TRUE
     frame <- check_intact(fit)$frame
     data <- structure(
       frame_inputs(frame),
@@ -55,7 +64,7 @@ with_own_data <- function(call, fit, env) {
   }
   for (name in intersect(c(row_arguments, "cluster"), names(call))) {
     needed <- all.vars(call[[name]])
-    if (!all(needed %in% names(data) | vapply(needed, exists, NA, envir = env))) {
+    if (is_same && !all(needed %in% names(data))) {
       call[[name]] <- own_argument(check_intact(fit), name)
     }
   }

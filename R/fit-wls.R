@@ -48,7 +48,8 @@ fit_wls <- function(formula, data = NULL, ..., weights = NULL, variance = NULL,
   type <- fit$frame$weight_type
   if (length(fit$parts) + identical(type, "precision") > 1 || length(c(fit$parts, type)) == 0) {
     abort(
-      "bad_weights", "{.fn fit_wls} needs one of {.arg weights}, {.arg variance} and {.arg groups}.",
+      "bad_weights",
+      "{.fn fit_wls} needs one of {.arg weights}, {.arg variance} and {.arg groups}.",
       i = "Without weights, use {.fn fit_ols}."
     )
   }
@@ -164,7 +165,9 @@ estimated_precisions <- function(fit, newdata) {
   frame <- new_frame(fit, newdata, design_positions(design))
   if (weighting$kind == "groups") {
     labels <- lapply(frame$variables[design_positions(design)], as.character)
-    return(1 / weighting$groups$mse[match(do.call(paste, c(labels, sep = ", ")), weighting$groups$group)])
+    return(
+      1 / weighting$groups$mse[match(do.call(paste, c(labels, sep = ", ")), weighting$groups$group)]
+    )
   }
   model <- linear_model(engine_model(fit, frame, frame$rows), engine_terms(design, frame))
   slopes <- replace(weighting$coefficients, is.na(weighting$coefficients), 0)

@@ -40,6 +40,7 @@ build_frame <- function(request) {
   frame$rows <- frame$selected <- read_subset(request$subset, data, frame)
   frame$variables <- read_variables(read, size, frame$rows)
   frame <- c(frame, read_sources(read, frame$variables, env))
+  frame$is_local <- !identical(request$caller, globalenv()) || !identical(env, globalenv())
   if (inherits(data, "data.table")) {
     # data.table edits its columns in place, so they cannot be shared.
     frame <- rlang::duplicate(frame)
@@ -126,8 +127,7 @@ read_sources <- function(read, variables, env) {
     env = portable_environment(
       as.list(reads[!is_input]),
       unlist(lapply(computed, .subset2, "functions")), env
-    ),
-    is_local = !identical(env, globalenv())
+    )
   )
 }
 

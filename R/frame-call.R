@@ -20,6 +20,9 @@ read_request <- function(fitter) {
       i = "Give the model first, as in {.code {fitter}(y ~ x, data)}."
     )
   }
+  if (is.symbol(call$data)) {
+    withCallingHandlers(env$data, error = function(e) abort_unknown_data(call$data))
+  }
   request <- mget(
     c("formula", "data", "na.action", "contrasts", "weight_type", "cluster"),
     envir = env
@@ -34,7 +37,28 @@ read_request <- function(fitter) {
   }
   call[[1]] <- as.name(fitter)
   request$call <- strip_call(call)
+  # update() needs these values, as the names that held them may since have changed.
+  typed <- setdiff(names(call), c("", "formula", "data", "cluster", row_arguments))
+  request$settings <- if (length(typed) > 0) Filter(is_setting, mget(typed, envir = env))
   request
+}
+
+#' Report a data frame that does not exist
+#' @param name Symbol.
+#' @noRd
+abort_unknown_data <- function(name) {
+  name <- as.character(name)
+  abort(
+    "unknown_variable", "There is no data frame {.var {name}}.",
+    suggest(name, c(ls(globalenv()), ls(getNamespaceInfo("socreg", "lazydata"))))
+  )
+}
+
+#' Is a value made of plain vectors alone, so that keeping it keeps nothing else?
+#' @param x Any object.
+#' @noRd
+is_setting <- function(x) {
+  is.null(x) || is.atomic(x) || (is.list(x) && !is.object(x) && all(vapply(x, is_setting, NA)))
 }
 
 #' A call without the data and environments that `do.call()` inlines in it
@@ -43,7 +67,7 @@ read_request <- function(fitter) {
 strip_call <- function(call) {
   for (name in names(call)[-1]) {
     value <- call[[name]]
-    if (is.language(value) || is.function(value) ||
+    if (!is_setting(value) ||
       name %in% c("data", "cluster", row_arguments)) {
       call[name] <- list(strip_inlined(value))
     }
@@ -76,5 +100,5 @@ strip_inlined <- function(x) {
 #' @param x Any object.
 #' @noRd
 is_package_function <- function(x) {
-  is.function(x) && (is.primitive(x) || isNamespace(environment(x)))
+  is.function(x) && (is.primitive(x) || isS4(x) || isNamespace(environment(x)))
 }

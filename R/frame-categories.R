@@ -73,6 +73,7 @@ as_categories <- function(x, name, rows, as_read) {
   if (as_read) {
     present <- engine_count_codes(x, nlevels(x), rows) > 0
     check_not_numbers(utils::head(levels(x)[present], 1000), name, is_text)
+    if (is_text && sum(present) > 10) check_not_dates(levels(x)[present], name)
   }
   blank <- is_blank(levels(x))
   if (!any(blank)) {
@@ -125,6 +126,20 @@ check_not_numbers <- function(values, name, is_text) {
   is_marked <- all(mark[word]) && any(mark | matches("\\d,\\d{1,2}\\s*$"))
   if (is_many || is_marked) {
     abort_numbers_as_text(name, values[offends], values[numeral])
+  }
+}
+
+#' Refuse dates that a reader took for text
+#' @inheritParams check_not_numbers
+#' @noRd
+check_not_dates <- function(values, name) {
+  pattern <- "^\\s*(\\d{4}[-/]\\d\\d?[-/]\\d\\d?|\\d\\d?[-/]\\d\\d?[-/]\\d{2,4})([ T].*)?$"
+  if (mean(grepl(pattern, values, perl = TRUE, useBytes = TRUE)) > 0.8) {
+    abort(
+      "dates_as_text", "{.var {name}} holds dates that are stored as text: {listing(values, 3)}.",
+      i = "For a trend in time, convert it with {.fn as.Date}.",
+      i = "For a category for each date, write {.code factor({name})} in the formula."
+    )
   }
 }
 

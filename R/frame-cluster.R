@@ -97,7 +97,11 @@ group_factor <- function(variables, frame) {
   rows <- weighted_rows(frame)
   name <- paste(names(variables), collapse = " and ")
   factors <- lapply(variables, function(x) quick_factor(x[rows], name))
-  groups <- if (length(factors) == 1) factors[[1]] else interaction(factors, drop = TRUE, sep = ", ")
+  groups <- if (length(factors) == 1) {
+    factors[[1]]
+  } else {
+    interaction(factors, drop = TRUE, sep = ", ")
+  }
   if (nlevels(groups) < 2) {
     abort("bad_variable", "{.var {name}} has only one group in the rows used.")
   }

@@ -15,7 +15,10 @@ clean_column <- function(x, name) {
     return(unlabel(x))
   }
   if (inherits(x, "integer64")) {
-    return(structure(engine_from_integer64(x), label = attr(x, "label", TRUE)))
+    return(structure(from_integer64(x), label = attr(x, "label", TRUE)))
+  }
+  if (is.data.frame(x)) {
+    return(`attributes<-`(Map(clean_column, unclass(x), rlang::names2(x)), attributes(x)))
   }
   if (inherits(x, "POSIXlt")) {
     return(as.POSIXct(x))
@@ -25,6 +28,21 @@ clean_column <- function(x, name) {
     return(as.numeric(x))
   }
   x
+}
+
+#' 64-bit integers as numbers, or as text where rounding would merge two IDs
+#' @param x An `integer64` vector.
+#' @noRd
+from_integer64 <- function(x) {
+  numbers <- engine_from_integer64(x)
+  if (any(abs(numbers) >= 2^53, na.rm = TRUE)) {
+    rlang::check_installed("bit64")
+    text <- bit64::as.character.integer64(x)
+    if (length(unique(text)) > length(unique(numbers))) {
+      return(text)
+    }
+  }
+  numbers
 }
 
 #' A labelled column as a plain vector that keeps its labels as attributes

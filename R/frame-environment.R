@@ -26,9 +26,7 @@ portable_environment <- function(constants, functions, env) {
 #' @param seen Character vector: functions being detached further up.
 #' @noRd
 detach_values <- function(values, seen) {
-  values <- Filter(
-    function(x) !is.null(x) && !is.data.frame(x) && !is.environment(x), values
-  )
+  values <- Filter(function(x) is.function(x) || (!is.null(x) && !holds_data(x)), values)
   for (name in names(values)) {
     value <- values[[name]]
     if (is.function(value) && !is_package_function(value)) {
@@ -36,6 +34,14 @@ detach_values <- function(values, seen) {
     }
   }
   values
+}
+
+#' Is this a table or an environment, or a list with one or a function inside?
+#' @param x Any object.
+#' @noRd
+holds_data <- function(x) {
+  is.data.frame(x) || is.environment(x) || is.function(x) || inherits(x, "formula") ||
+    (is.list(x) && any(vapply(x, holds_data, NA)))
 }
 
 #' A user's function, enclosing only what it refers to
@@ -53,8 +59,21 @@ detach_function <- function(closure, name, seen) {
     detach_values(values[!is_base], c(seen, name)),
     parent = globalenv()
   )
+  for (dropped in setdiff(needed[lengths(values) > 0 & !is_base], names(home))) {
+    # Another object of that name must not be found in its place.
+    delay_refusal(dropped, home)
+  }
   closure <- utils::removeSource(closure)
   environment(closure) <- home
   home[[name]] <- closure
   closure
+}
+
+#' Bind a name to an error that says why its value is not there
+#' @param name String.
+#' @param home Environment.
+#' @noRd
+delay_refusal <- function(name, home) {
+  message <- paste0("It needs `", name, "`, and a fit keeps no data but its own variables.")
+  do.call(delayedAssign, list(name, call("stop", message, call. = FALSE), baseenv(), home))
 }

@@ -54,7 +54,15 @@ isolate <- function(expression, data, env, found, local = character()) {
     }
     return(expression)
   }
-  if (!is.call(expression) || rlang::is_call(expression, c("::", ":::", "~"))) {
+  if (!is.call(expression) || rlang::is_call(expression, c("::", ":::"))) {
+    return(expression)
+  }
+  if (rlang::is_call(expression, "~")) {
+    # Its names may be columns of some other table, so none is unknown.
+    for (name in setdiff(all.vars(expression), local)) {
+      value <- look_up(name, data, env)
+      if (is.atomic(value) && !is.null(value)) record_value(name, value, found)
+    }
     return(expression)
   }
   if (is_extraction(expression, data, env, local)) {
@@ -129,6 +137,7 @@ read_expression <- function(expression, data, env, name) {
     names(reads) <- as.character(expression)
     return(list(value = value, recipe = expression, reads = reads))
   }
+  if (rlang::is_call(expression, c("|", "||"))) check_bar(expression, data, env, name)
   found <- new.env(parent = emptyenv())
   found$values <- list()
   recipe <- isolate(expression, data, env, found)

@@ -168,3 +168,25 @@ read_part <- function(formula, main, data) {
   attr(terms, "intercept") <- 1L
   list(terms = terms, expressions = term_expressions(terms), env = environment(formula))
 }
+
+#' Refuse other packages' notation for fixed and random effects, which R would
+#' read as "or"
+#' @param expression A call to `|`.
+#' @inheritParams read_expression
+#' @noRd
+check_bar <- function(expression, data, env, name) {
+  is_condition <- function(side) {
+    value <- tryCatch(
+      suppressWarnings(read_expression(side, data, env, name)$value),
+      socreg_bad_variable = function(e) NULL
+    )
+    length(value) > 1 && !is.factor(value) && all(value %in% c(0, 1, NA))
+  }
+  if (!all(vapply(as.list(expression)[-1], is_condition, NA))) {
+    abort(
+      "bad_formula", "{.code {name}} has a bar, which this model does not take.",
+      i = "For fixed effects, add the groups as a term, as in {.code + factor(school)}.",
+      i = "There are no random effects. To allow for groups, use {.code cluster = ~ school}."
+    )
+  }
+}

@@ -68,21 +68,33 @@ original_data <- function(fit, data, env) {
     )
   }
   data <- check_data(data)
-  frame <- fit$frame
-  inputs <- frame_inputs(frame)
-  for (name in intersect(names(inputs), names(data))) {
-    now <- clean_column(data[[name]], name)
-    if (NROW(now) != frame$size ||
-      !same_values(take_rows(now, frame$rows), take_rows(inputs[[name]], frame$rows))) {
-      abort(
-        "data_changed",
-        "The data have changed since the fit: {.var {name}} was sorted,
-         filtered or edited.",
-        i = "Fit the model again, or pass the unchanged data as {.arg data}."
-      )
-    }
+  name <- changed_input(fit, data)
+  if (!is.null(name)) {
+    abort(
+      "data_changed",
+      "The data have changed since the fit: {.var {name}} was sorted, filtered or edited.",
+      i = "Fit the model again, or pass the unchanged data as {.arg data}."
+    )
   }
   data
+}
+
+#' The name of a column that is not as it was in a fit, or `NULL`
+#' @param fit A fit.
+#' @param data Data frame, list or environment.
+#' @noRd
+changed_input <- function(fit, data) {
+  frame <- fit$frame
+  inputs <- frame_inputs(frame)
+  shared <- intersect(names(inputs), names(data))
+  if (length(shared) == 0 && is.data.frame(data) && nrow(data) != frame$size) {
+    return(names(inputs)[1])
+  }
+  Find(function(name) {
+    now <- clean_column(data[[name]], name)
+    !identical(now, inputs[[name]]) && (NROW(now) != frame$size ||
+      !same_values(take_rows(now, frame$rows), take_rows(inputs[[name]], frame$rows)))
+  }, shared)
 }
 
 #' Whatever the `data` of a fit's call now refers to, or `NULL`
@@ -90,7 +102,7 @@ original_data <- function(fit, data, env) {
 #' @noRd
 find_call_data <- function(fit, env) {
   data <- tryCatch(eval(fit$call$data, env), error = function(e) NULL)
-  if (!is.function(data)) data
+  if (is.list(data) || is.environment(data) || is.table(data)) check_data(data)
 }
 
 #' Do two columns hold the same values, whatever their types and attributes?

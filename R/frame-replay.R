@@ -105,7 +105,10 @@ freeze <- function(expression, inputs, env, is_top = TRUE) {
   }
   for (k in seq_along(expression)[-1]) {
     if (is.call(expression[[k]])) {
-      expression[k] <- list(freeze(expression[[k]], inputs, env, FALSE))
+      inner <- freeze(expression[[k]], inputs, env, FALSE)
+      # poly() cannot apply its constants to the one-column matrix that scale() gives.
+      is_matrix <- rlang::is_call(inner, "scale") && rlang::is_call(expression, "poly")
+      expression[k] <- list(if (is_matrix) call("as.numeric", inner) else inner)
     }
   }
   expression

@@ -166,7 +166,9 @@ row_precisions <- function(frame) {
 #' @param precisions Numeric vector over the rows used.
 #' @noRd
 add_precisions <- function(frame, precisions) {
-  frame$unweighted <- list(weights = frame$weights, weight_type = frame$weight_type, counts = frame$counts)
+  frame$unweighted <- list(
+    weights = frame$weights, weight_type = frame$weight_type, counts = frame$counts
+  )
   weights <- (frame$weights %||% 1) * over_data_rows(precisions, frame)
   if (!identical(frame$weight_type, "sampling")) {
     frame$counts <- rlang::duplicate(frame_counts(frame))

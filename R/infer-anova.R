@@ -94,7 +94,9 @@ compare_pair <- function(smaller, larger, test, largest = larger,
     F = test_result("F", gain / df / mean_square_error(largest), c(df, largest$df.residual)),
     Wald = wald_nested(smaller, larger, nesting),
     Rao = test_result("Rao", score_statistic(smaller, larger, nesting), df),
-    LRT = test_result("LRT", if (larger$firth) penalised_gain(smaller, larger, nesting) else gain, df)
+    LRT = test_result(
+      "LRT", if (larger$firth) penalised_gain(smaller, larger, nesting) else gain, df
+    )
   )
 }
 

@@ -38,16 +38,22 @@ bootstrap_fit <- function(fit, replicates = 1000, cluster = NULL, level = 0.95, 
     cluster_codes(outside_variables(fit, cluster, data, parent.frame(), "cluster"))
   }
   if (length(clusters) > 1) {
-    abort("bad_argument", "The bootstrap draws one kind of cluster.", i = "Name one with {.arg cluster}.")
+    abort(
+      "bad_argument", "The bootstrap draws one kind of cluster.",
+      i = "Name one with {.arg cluster}."
+    )
   }
   plain <- resampling_fit(fit, clusters)
   draw <- sampler(plain$frame)
   refit <- replicator(plain, fit)
-  results <- with_progress("Bootstrapping", total = replicates, lapply(seq_len(replicates), function(k) {
+  once <- function(k) {
     progress_tick(1)
     refit(draw())
-  }))
-  bootstrap_table(fit, results, level, if (is.null(clusters)) "cases" else paste("clusters of", names(clusters)))
+  }
+  results <- with_progress("Bootstrapping", lapply(seq_len(replicates), once), replicates)
+  bootstrap_table(
+    fit, results, level, if (is.null(clusters)) "cases" else paste("clusters of", names(clusters))
+  )
 }
 
 #' A fit with one row for each kind of case, before any estimated weights
@@ -57,7 +63,9 @@ bootstrap_fit <- function(fit, replicates = 1000, cluster = NULL, level = 0.95, 
 resampling_fit <- function(fit, clusters) {
   frame <- fit$frame
   if (!is.null(frame$unweighted)) {
-    frame[c("weights", "weight_type", "counts")] <- frame$unweighted[c("weights", "weight_type", "counts")]
+    frame[c(
+      "weights", "weight_type", "counts"
+    )] <- frame$unweighted[c("weights", "weight_type", "counts")]
   }
   frame$cluster <- clusters
   fit$frame <- if (is_grouped(frame)) split_trials(frame) else frame
@@ -94,7 +102,10 @@ sampler <- function(frame) {
       if (!is.null(unit)) times <- times[unit] * (counts %||% 1L)
     }
     drawn <- spread(times)
-    list(rows = which(drawn > 0), counts = drawn, weights = if (is.null(each)) drawn else spread(times * each))
+    list(
+      rows = which(drawn > 0), counts = drawn,
+      weights = if (is.null(each)) drawn else spread(times * each)
+    )
   }
 }
 
@@ -110,7 +121,9 @@ replicator <- function(plain, fit) {
     if (!is.null(solution)) {
       return(replace(solution, expected, NA))
     }
-    refitted <- tryCatch(estimate(estimate_weights(with_draw(plain, draw))), socreg_error = function(e) NULL)
+    refitted <- tryCatch(
+      estimate(estimate_weights(with_draw(plain, draw))), socreg_error = function(e) NULL
+    )
     if (is.null(refitted) || isFALSE(refitted$converged)) {
       "failed"
     } else if (!is.null(refitted$separation)) {
@@ -143,7 +156,9 @@ quick_solver <- function(plain) {
       solved <- engine_least_squares(model, plain$tol)
       if (identical(solved$basis$kept, plain$indexes[[1]]$basis$kept)) solved$coefficients
     } else {
-      solved <- maximise(model, plain$finite_solution, plain$reach, plain$control, stop_when_flat = TRUE)
+      solved <- maximise(
+        model, plain$finite_solution, plain$reach, plain$control, stop_when_flat = TRUE
+      )
       if (solved$status == "converged") solved$coefficients
     }
   }
@@ -171,9 +186,12 @@ with_draw <- function(plain, draw) {
 #' @noRd
 bootstrap_table <- function(fit, results, level, units) {
   failed <- vapply(results, is.character, NA)
-  failures <- c(table(factor(unlist(results[failed]), c("separated", "aliased", "boundary", "failed"))))
+  failures <- c(table(
+    factor(unlist(results[failed]), c("separated", "aliased", "boundary", "failed"))
+  ))
   report <- paste0(
-    format_count(sum(failed)), " of the ", format_count(length(results)), " draws gave no estimates (",
+    format_count(sum(failed)), " of the ", format_count(length(results)),
+    " draws gave no estimates (",
     toString(paste(format_count(failures), names(failures))[failures > 0]), ")."
   )
   if (sum(!failed) < 2) abort("failed_replicates", "{report}", i = "Use a simpler model.")
@@ -185,7 +203,8 @@ bootstrap_table <- function(fit, results, level, units) {
   limits <- percentile_limits(draws, level)
   new_table(
     data.frame(
-      term = names(fit$coefficients), estimate = fit$coefficients, bias = colMeans(draws) - fit$coefficients,
+      term = names(fit$coefficients), estimate = fit$coefficients,
+      bias = colMeans(draws) - fit$coefficients,
       std.error = apply(draws, 2, stats::sd), conf.low = limits[, 1], conf.high = limits[, 2]
     ),
     "socreg_bootstrap", paste0("Bootstrap: ", format_count(length(results)), " draws of ", units),

@@ -74,7 +74,10 @@ shared_slopes <- function(reduced, full, terms) {
     abort("not_nested", "The models' links differ, so their coefficients are on different scales.")
   }
   if (reduced$rank >= full$rank) {
-    abort("not_nested", "{.arg full} must have more coefficients than {.arg reduced}, which comes first.")
+    abort(
+      "not_nested",
+      "{.arg full} must have more coefficients than {.arg reduced}, which comes first."
+    )
   }
   check_same_variance(reduced, full)
   nesting <- nest(reduced, full)
@@ -83,7 +86,9 @@ shared_slopes <- function(reduced, full, terms) {
   involved <- involved_columns(full, nesting$columns)
   is_shared <- colSums(involved) == 1 & involved[cbind(partner, seq_along(partner))] %in% TRUE &
     abs(nesting$columns[cbind(partner, seq_along(partner))] - 1) < 1e-8
-  is_shared <- is_shared & !is.na(reduced$coefficients[seq_along(partner)] + full$coefficients[partner])
+  is_shared <- is_shared & !is.na(
+    reduced$coefficients[seq_along(partner)] + full$coefficients[partner]
+  )
   columns <- if (is.null(terms)) {
     setdiff(which(is_shared), which(design$intercept))
   } else {
@@ -190,7 +195,9 @@ rescaling_split <- function(reduced, full, pairs, table) {
   map <- engine_basis_map(model)
   # The confounding is linear in the full model's coefficients, given the predictors.
   gradients <- do.call(rbind, lapply(seq_along(pairs$full), function(k) {
-    weights <- over_data_rows(times_columns(engine_model(linear), unscaled[, pairs$reduced[k]])[, 1], frame)
+    weights <- over_data_rows(
+      times_columns(engine_model(linear), unscaled[, pairs$reduced[k]])[, 1], frame
+    )
     projection <- linear_model(model, model$indexes[[1]]$terms, weights)
     slopes <- engine_totals(projection, 0 * columns, "observed", FALSE)$gradient
     (slopes - (columns == pairs$full[k])) %*% map[columns, , drop = FALSE]
@@ -212,7 +219,10 @@ print.socreg_change_test <- function(x, ...) {
     wrap(c(x$method, paste(c("Reduced:", "Full:"), x$data.name)), exdent = 2),
     table_lines(x$table, titles),
     if (!is.null(x$split)) {
-      c("Karlson-Holm-Breen split of each change, with the test of confounding", table_lines(x$split, titles))
+      c(
+        "Karlson-Holm-Breen split of each change, with the test of confounding",
+        table_lines(x$split, titles)
+      )
     },
     wrap(x$notes)
   )

@@ -31,7 +31,9 @@ odds_ratios <- function(fit, level = 0.95, method = c("wald", "profile")) {
     ),
     "socreg_odds_ratios", paste0(name, "s for ", outcome_phrase(fit)),
     c(
-      if (fit$link == "cloglog") "A cloglog model multiplies the hazard, -log(1 - P), and not the odds.",
+      if (fit$link == "cloglog") {
+        "A cloglog model multiplies the hazard, -log(1 - P), and not the odds."
+      },
       if (identical(method, "profile")) "The intervals are from the profile likelihood.",
       variance_note(fit), fit$notices$separation[1]
     ),

@@ -47,7 +47,10 @@ list_foci <- function(fit) {
 check_foci <- function(wanted, foci, fit, argument) {
   if (rlang::is_formula(wanted, lhs = FALSE)) wanted <- all.vars(wanted)
   if (!is.character(wanted) || length(wanted) == 0) {
-    abort("bad_argument", "{.arg {argument}} must name predictors, as in {.code \"age\"} or {.code ~ age}.")
+    abort(
+      "bad_argument",
+      "{.arg {argument}} must name predictors, as in {.code \"age\"} or {.code ~ age}."
+    )
   }
   for (k in which(!wanted %in% names(foci))) {
     # `factor(region)` is another name for `region`.
@@ -56,7 +59,8 @@ check_foci <- function(wanted, foci, fit, argument) {
     if (length(same) == 0) {
       abort(
         "unknown_variable", "{.var {wanted[k]}} is not one of the model's predictors.",
-        suggest(wanted[k], as.character(names(foci))) %||% c(i = "They are {name_listing(names(foci))}.")
+        suggest(wanted[k], as.character(names(foci))) %||%
+          c(i = "They are {name_listing(names(foci))}.")
       )
     }
     wanted[k] <- names(same)[1]
@@ -114,7 +118,9 @@ typical_scenario <- function(fit, observed, size) {
   is_number <- function(x) !is_category(x) && !is.character(x)
   frame <- list(
     size = size, response = 0, variables = lapply(observed$variables, take_rows, rows),
-    inputs = lapply(observed$inputs, function(x) if (is_number(x)) mean_of(x) else take_rows(x, rows))
+    inputs = lapply(observed$inputs, function(x) {
+      if (is_number(x)) mean_of(x) else take_rows(x, rows)
+    })
   )
   numbers <- names(Filter(is_number, observed$inputs))
   weights <- row_weights(observed) %||% rep(1, length(used_rows(observed)))
@@ -122,8 +128,12 @@ typical_scenario <- function(fit, observed, size) {
   for (k in predictor_positions(fit)) {
     x <- observed$variables[[k]]
     if (is_category(x)) {
-      codes <- factor(as.integer(take_rows(x, observed$rows)) + is.logical(x), seq_along(category_levels(x)))
-      frame$shares[[names(frame$variables)[k]]] <- as.vector(tapply(weights, codes, sum, default = 0)) / sum(weights)
+      codes <- factor(
+        as.integer(take_rows(x, observed$rows)) + is.logical(x), seq_along(category_levels(x))
+      )
+      frame$shares[[names(frame$variables)[k]]] <- as.vector(tapply(
+        weights, codes, sum, default = 0
+      )) / sum(weights)
     } else if (any(all.vars(observed$recipes[[k]]) %in% numbers)) {
       from_numbers <- c(from_numbers, k)
     } else {
@@ -168,7 +178,11 @@ set_values <- function(scenario, fit, foci, values) {
 #' @noRd
 as_level <- function(levels, variable, size) {
   codes <- rep_len(match(as.character(levels), category_levels(variable)), size)
-  if (is.logical(variable)) codes == 2 else structure(codes, levels = levels(variable), class = class(variable))
+  if (is.logical(variable)) {
+    codes == 2
+  } else {
+    structure(codes, levels = levels(variable), class = class(variable))
+  }
 }
 
 #' The weighted average prediction over a scenario's rows, and its gradient

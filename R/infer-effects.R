@@ -62,9 +62,9 @@ partial_effects <- function(fit, variables = NULL, at = NULL,
       rows[[length(rows) + 1]] <- list(term = name, k = k, effects = effects)
     }
   })
-  effects <- lapply(rows, `[[`, "effects")
-  each <- function(field) rep(unlist(lapply(rows, `[[`, field)), lengths(effects))
-  effects <- do.call(c, effects)
+  counts <- lengths(lapply(rows, `[[`, "effects"))
+  each <- function(field) rep(unlist(lapply(rows, `[[`, field)), counts)
+  effects <- do.call(c, lapply(rows, `[[`, "effects"))
   table <- delta_table(fit, effects, level)
   labels <- data.frame(term = each("term"), contrast = names(effects))
   grid <- grid[each("k"), , drop = FALSE]
@@ -132,7 +132,9 @@ focus_effects <- function(fit, scenario, foci, name, change, type) {
   x <- scenario$inputs[[name]]
   effects <- if (!is.null(focus$levels)) {
     means <- lapply(focus$levels, average)
-    stats::setNames(lapply(means[-1], `-`, means[[1]]), paste(focus$levels[-1], "-", focus$levels[1]))
+    stats::setNames(
+      lapply(means[-1], `-`, means[[1]]), paste(focus$levels[-1], "-", focus$levels[1])
+    )
   } else if (change == "derivative") {
     list(derivative = average_derivative(fit, scenario, focus, type))
   } else {
@@ -149,11 +151,16 @@ focus_effects <- function(fit, scenario, foci, name, change, type) {
 focus_spread <- function(fit, focus) {
   frame <- base_scenario(fit, "observed")
   x <- as.numeric(focus$values)
-  if (anyNA(take_rows(x, frame$rows))) frame$rows <- used_rows(frame)[!is.na(take_rows(x, frame$rows))]
+  if (anyNA(take_rows(x, frame$rows))) {
+    frame$rows <- used_rows(frame)[!is.na(take_rows(x, frame$rows))]
+  }
   found <- tally(frame, x)
   mean <- found$total / found$weight
   squares <- tally(frame, (x - mean)^2)$total / found$weight
-  c(mean = mean, sd = sqrt(squares / (1 - 1 / frame$n)), lowest = found$lowest, highest = found$highest)
+  c(
+    mean = mean, sd = sqrt(squares / (1 - 1 / frame$n)), lowest = found$lowest,
+    highest = found$highest
+  )
 }
 
 #' Refuse values at which one of a focus's variables has no value
@@ -198,7 +205,8 @@ average_derivative <- function(fit, scenario, focus, type) {
   for (k in computed) sides <- without_jumps(sides, scenario, k, fit)
   lapply(sides, check_defined, focus)
   scale <- replace(1 / width, is.na(width), 0)
-  average_prediction(fit, sides[[1]], type, scale) - average_prediction(fit, sides[[2]], type, scale)
+  average_prediction(fit, sides[[1]], type, scale) -
+    average_prediction(fit, sides[[2]], type, scale)
 }
 
 #' Two nudged scenarios, with any side that crosses a jump mirrored from the other
@@ -269,7 +277,8 @@ turning_point <- function(fit, variable = NULL, at = NULL, level = 0.95) {
     )
   }
   new_table(
-    table, "socreg_turning_point", paste("Turning point of", response_phrase(fit)), variance_note(fit),
+    table, "socreg_turning_point", paste("Turning point of", response_phrase(fit)),
+    variance_note(fit),
     titles = c(kind = "", inside = "Within the data", inference_titles(fit, level))
   )
 }

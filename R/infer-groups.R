@@ -55,8 +55,13 @@ chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
   test <- compare_pair(fits[[1]], fits[[2]], kind)
   new_test(
     check_tested(test, fits[[2]]),
-    paste0("Chow test across ", name, c(F = "", LRT = " (likelihood ratio)", Wald = " (Wald)")[[kind]]),
-    fit, paste("the", if (intercept) "intercept and slopes" else "slopes", "are the same in every group"),
+    paste0(
+      "Chow test across ", name, c(F = "", LRT = " (likelihood ratio)", Wald = " (Wald)")[[kind]]
+    ),
+    fit,
+    paste(
+      "the", if (intercept) "intercept and slopes" else "slopes", "are the same in every group"
+    ),
     table = group_coefficients(fits[[2]], pooled, levels(factor)), notes = variance_note(fit)
   )
 }

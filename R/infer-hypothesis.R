@@ -42,7 +42,9 @@ wald_test <- function(fit, hypothesis, rhs = 0) {
     wald(fit, weights, rhs), "Wald test", fit,
     paste(sides, "=", vapply(rhs, format, "", digits = 7), collapse = "; "),
     estimate = stats::setNames(estimate, sides), notes = variance_note(fit),
-    table = data.frame(term = sides, estimate, std.error = delta_errors(fit, gradients), row.names = NULL)
+    table = data.frame(
+      term = sides, estimate, std.error = delta_errors(fit, gradients), row.names = NULL
+    )
   )
 }
 
@@ -83,7 +85,9 @@ check_testable <- function(fit, weights, rhs) {
     )
   }
   if (any(rowSums(weights != 0) == 0) || qr(cbind(weights, rhs))$rank > qr(weights)$rank) {
-    abort("bad_argument", "The hypothesis contradicts itself, or has an equation with no coefficient.")
+    abort(
+      "bad_argument", "The hypothesis contradicts itself, or has an equation with no coefficient."
+    )
   }
 }
 
@@ -150,7 +154,11 @@ linear_form <- function(x, units, names, text) {
     is_constant <- function(form) all(form[-last] == 0)
     form <- switch(as.character(x[[1]]),
       "-" = left - right,
-      "*" = if (is_constant(left)) left[last] * right else if (is_constant(right)) right[last] * left,
+      "*" = if (is_constant(left)) {
+        left[last] * right
+      } else {
+        if (is_constant(right)) right[last] * left
+      },
       "/" = if (is_constant(right) && right[last] != 0) left / right[last],
       left + right
     )

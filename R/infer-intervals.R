@@ -38,9 +38,7 @@ confint.socreg_fit <- function(object, parm, level = 0.95,
     check_likelihood_valid(fit, "A profile interval")
     if (!is_least_squares(fit)) {
       check_intact(object)
-      limits[] <- t(with_progress("Profiling", vapply(
-        columns, function(column) profile_limits(fit, column, level), numeric(2)
-      )))
+      limits[] <- with_progress("Profiling", profile_table(object, columns, level))
     }
   }
   tails <- 100 * c(1 - level, 1 + level) / 2
@@ -81,6 +79,20 @@ check_likelihood_valid <- function(fit, what) {
       i = "Use a Wald test or interval, which follows the fit's variance."
     )
   }
+}
+
+#' The profile limits of some coefficients, as rows
+#' @param fit A likelihood fit.
+#' @param columns Integer positions.
+#' @param level Number.
+#' @noRd
+profile_table <- function(fit, columns, level) {
+  UseMethod("profile_table")
+}
+
+#' @export
+profile_table.socreg_fit <- function(fit, columns, level) {
+  t(vapply(columns, profile_limits, numeric(2), fit = unclass(fit), level = level))
 }
 
 #' The two profile limits of one coefficient

@@ -49,7 +49,10 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
     given[rep(seq_len(nrow(given)), each = nrow(defaults)), , drop = FALSE]
   )
   if (nrow(grid) > column_limit) {
-    abort("bad_argument", "That is {format_count(nrow(grid))} means, and the limit is {format_count(column_limit)}.")
+    abort(
+      "bad_argument",
+      "That is {format_count(nrow(grid))} means, and the limit is {format_count(column_limit)}."
+    )
   }
   base <- base_scenario(fit, others)
   means <- with_progress("Computing means", lapply(seq_len(nrow(grid)), function(k) {
@@ -60,7 +63,9 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
   table <- delta_table(fit, means, level)
   table <- table[setdiff(names(table), c("statistic", "p.value"))]
   if (!is_least_squares(fit)) {
-    table[c("conf.low", "conf.high")] <- asplit(probability_limits(fit, table$estimate, table$std.error, level), 2)
+    table[c("conf.low", "conf.high")] <- asplit(
+      probability_limits(fit, table$estimate, table$std.error, level), 2
+    )
   }
   shown <- grid
   names(shown) <- utils::tail(make.unique(c(names(table), names(grid))), ncol(grid))
@@ -118,7 +123,9 @@ compare_means <- function(fit, means, grid, by, adjust, level) {
   table <- do.call(rbind, lapply(families, function(rows) {
     pairs <- utils::combn(rows, 2)
     count <- if (adjust == "none") 1 else ncol(pairs)
-    table <- delta_table(fit, Map(`-`, means[pairs[2, ]], means[pairs[1, ]]), 1 - (1 - level) / count)
+    table <- delta_table(
+      fit, Map(`-`, means[pairs[2, ]], means[pairs[1, ]]), 1 - (1 - level) / count
+    )
     if (!is.null(table$p.value)) table$p.value <- stats::p.adjust(table$p.value, adjust)
     cbind(
       contrast = paste(labels[pairs[2, ]], "-", labels[pairs[1, ]]),

@@ -32,6 +32,10 @@ sandwich_variance <- function(fit, model, type, cluster, bread) {
   if (is.null(cluster) && !type %in% c("HC0", "HC2", "HC3")) {
     factor <- factor * n / (n - 1)
   }
+  if (is_design && length(units) == 1) {
+    sampled <- max(units, sampled_units(fit$frame, cluster))
+    factor <- factor * sampled / (sampled - 1) * (units - 1) / units
+  }
   df <- if (is_design) {
     # survey gives no test with fewer clusters than coefficients; Stata's stands in.
     if (min(units) > rank) min(units) - rank else min(units) - 1
@@ -47,6 +51,18 @@ sandwich_variance <- function(fit, model, type, cluster, bread) {
     df = df, pinned = middle$pinned,
     label = sandwich_label(type, is_design, is_hc1, middle$clusters)
   )
+}
+
+#' The number of units in the whole sample, whether or not the model uses them
+#' @param frame A frame with sampling weights.
+#' @inheritParams sandwich_variance
+#' @noRd
+sampled_units <- function(frame, cluster) {
+  rows <- which((frame$unweighted$weights %||% frame$weights) > 0)
+  if (!is.null(cluster)) {
+    return(sum(engine_count_codes(cluster[[1]], max(cluster[[1]]), rows) > 0))
+  }
+  if (is.null(frame_counts(frame))) length(rows) else sum(frame_counts(frame)[rows])
 }
 
 #' The number of cases that the estimates rest on

@@ -67,7 +67,8 @@ term_table <- function(fit, test, type) {
     adjusted = "Each term is adjusted for the others that do not contain it."
   )
   anova_table(
-    c(columns, test_columns(tests, test, fit, if (test == "F") "F value" else "F")), rows, fit, test,
+    c(columns, test_columns(tests, test, fit, if (test == "F") "F value" else "F")), rows, fit,
+    test,
     paste0("Outcome: ", outcome_phrase(fit), "\n", detail[[type]])
   )
 }

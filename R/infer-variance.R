@@ -42,7 +42,9 @@ compute_variance <- function(fit, type, cluster) {
   variance <- if (!is_classical) {
     sandwich_variance(fit, model, type, cluster, bread)
   } else if (is_linear) {
-    list(working = fit$shrinkage$variance %||% (bread * mean_square_error(fit)), df = fit$df.residual)
+    list(
+      working = fit$shrinkage$variance %||% (bread * mean_square_error(fit)), df = fit$df.residual
+    )
   } else {
     list(working = bread, df = Inf, label = paste(information, "information"))
   }

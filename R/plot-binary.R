@@ -20,7 +20,8 @@
 plot_links <- function(links = c("logit", "probit", "cloglog", "scobit"), alpha = c(0.3, 3),
                        standardize = FALSE, ...) {
   links <- vapply(links, check_choice, "", names(binary_links), "links")
-  if (length(links) == 0 || !is.numeric(alpha) || length(alpha) == 0 || !all(is.finite(alpha) & alpha > 0)) {
+  if (length(links) == 0 || !is.numeric(alpha) || length(alpha) == 0 ||
+    !all(is.finite(alpha) & alpha > 0)) {
     abort("bad_argument", "Give at least one link, and positive numbers for {.arg alpha}.")
   }
   index <- seq(-6, 6, by = 0.05) * if (check_flag(standardize)) 2 / 3 else 1
@@ -42,11 +43,16 @@ plot_links <- function(links = c("logit", "probit", "cloglog", "scobit"), alpha 
     # The densities leave room above them for the legend.
     top <- if (is_density) max(curves$density) * (1 + 0.12 * length(names)) else 1
     open_plot(index, c(0, top), list(
-      xlab = if (standardize) "x'b, standardized" else "x'b", ylab = if (is_density) "Density" else "Probability",
+      xlab = if (standardize) "x'b, standardized" else "x'b",
+      ylab = if (is_density) "Density" else "Probability",
       main = if (is_density) "Density" else "Distribution function"
     ), list(...))
-    graphics::matlines(index, matrix(curves[[column]], length(index)), col = styles$col, lty = styles$lty, lwd = 2)
-    if (is_density) draw_legend(index, 0 * index, names, col = styles$col, lty = styles$lty, lwd = 2)
+    graphics::matlines(
+      index, matrix(curves[[column]], length(index)), col = styles$col, lty = styles$lty, lwd = 2
+    )
+    if (is_density) {
+      draw_legend(index, 0 * index, names, col = styles$col, lty = styles$lty, lwd = 2)
+    }
   })
   invisible(curves)
 }
@@ -58,13 +64,16 @@ plot_links <- function(links = c("logit", "probit", "cloglog", "scobit"), alpha 
 plot.socreg_discrimination <- function(x, ...) {
   roc <- x$roc
   open_plot(0:1, 0:1, list(
-    xlab = "1 - specificity", ylab = "Sensitivity", main = paste("ROC curve: area =", format_fixed(x$auc))
+    xlab = "1 - specificity", ylab = "Sensitivity",
+    main = paste("ROC curve: area =", format_fixed(x$auc))
   ), list(...))
   draw_guide(a = 0, b = 1)
   # Corners closer than this cannot be seen.
   distance <- round(2000 * (roc$specificity - roc$sensitivity))
   shown <- c(TRUE, diff(distance) != 0) | c(diff(distance) != 0, TRUE)
-  graphics::lines(1 - roc$specificity[shown], roc$sensitivity[shown], col = series_colours[2], lwd = 2)
+  graphics::lines(
+    1 - roc$specificity[shown], roc$sensitivity[shown], col = series_colours[2], lwd = 2
+  )
   invisible(roc)
 }
 
@@ -99,7 +108,9 @@ plot_binned <- function(fit, groups, dots) {
   draw_band(bins$fitted, -bins$limit, bins$limit, series_colours[2])
   draw_guide(h = 0)
   outside <- abs(bins$residual) > bins$limit
-  graphics::points(bins$fitted, bins$residual, pch = 16 + outside, col = series_colours[1 + 2 * outside])
+  graphics::points(
+    bins$fitted, bins$residual, pch = 16 + outside, col = series_colours[1 + 2 * outside]
+  )
   bins
 }
 
@@ -118,7 +129,9 @@ plot_calibration <- function(fit, groups, level, dots) {
     xlab = paste("Fitted", response_phrase(fit)), ylab = "Observed share", main = "Calibration"
   ), dots)
   draw_guide(a = 0, b = 1)
-  graphics::segments(bins$fitted, bins$conf.low, bins$fitted, bins$conf.high, col = series_colours[2], lwd = 2)
+  graphics::segments(
+    bins$fitted, bins$conf.low, bins$fitted, bins$conf.high, col = series_colours[2], lwd = 2
+  )
   graphics::points(bins$fitted, bins$observed, pch = 16)
   bins
 }

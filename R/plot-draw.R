@@ -77,7 +77,8 @@ label_extremes <- function(x, y, extremity, names, count) {
   for (i in chosen) {
     # Each label takes the first side on which it is clear of the earlier ones.
     inward <- if (x[i] > mean(box[1:2])) -1 else 1
-    size <- c(graphics::strwidth(names[i], cex = 0.8), graphics::strheight("0", cex = 0.8)) * c(1, 1.3)
+    size <- c(graphics::strwidth(names[i], cex = 0.8), graphics::strheight("0", cex = 0.8)) *
+      c(1, 1.3)
     gap <- graphics::strwidth("0", cex = 0.8)
     shifts <- list(c(inward, 0), c(-inward, 0), c(0, -1), c(0, 1))
     centres <- lapply(shifts, function(shift) c(x[i], y[i]) + shift * c(size[1] / 2 + gap, size[2]))
@@ -111,7 +112,9 @@ draw_band <- function(x, lower, upper, colour) {
 #' @noRd
 draw_legend <- function(x, y, legend, ...) {
   place <- function(corner, plot) {
-    graphics::legend(corner, legend = printable(legend), ..., bty = "n", cex = 0.9, seg.len = 3, plot = plot)
+    graphics::legend(
+      corner, legend = printable(legend), ..., bty = "n", cex = 0.9, seg.len = 3, plot = plot
+    )
   }
   corners <- c("topleft", "topright", "bottomright", "bottomleft", "right", "left", "top", "bottom")
   covered <- vapply(corners, function(corner) {

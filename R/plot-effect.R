@@ -35,7 +35,11 @@ plot_effect <- function(fit, variable = NULL, by = NULL, at = NULL,
   foci <- list_foci(fits[[1]])
   variable <- check_foci(variable %||% names(foci)[1], foci, fits[[1]], "variable")[1]
   titles <- rlang::names2(fits)
-  titles[titles == ""] <- if (length(fits) == 1) "" else paste("Model", seq_along(fits))[titles == ""]
+  titles[titles == ""] <- if (length(fits) == 1) {
+    ""
+  } else {
+    paste("Model", seq_along(fits))[titles == ""]
+  }
   curves <- do.call(rbind, Map(function(fit, title) {
     curves <- effect_curves(fit, variable, by, at, others, level)
     curves$series <- sub("^, |, $", "", paste(title, curves$series, sep = ", "))
@@ -63,7 +67,9 @@ effect_curves <- function(fit, variable, by, at, others, level) {
   if (others == "means") {
     frame <- set_values(base_scenario(fit, others, nrow(grid)), fit, foci, grid)
     lapply(foci[names(grid)], check_defined, scenario = frame)
-    predicted <- suppressWarnings(predict_rows(fit, frame, "value", TRUE, TRUE), "socreg_not_estimable")
+    predicted <- suppressWarnings(
+      predict_rows(fit, frame, "value", TRUE, TRUE), "socreg_not_estimable"
+    )
     limits <- prediction_limits(fit, frame, predicted, "response", level %||% 0.95)
   } else {
     predicted <- adjusted_means(classed, at = grid, level = level %||% 0.95)
@@ -72,7 +78,8 @@ effect_curves <- function(fit, variable, by, at, others, level) {
   if (is.null(level) || !is.null(fit$shrinkage)) limits <- matrix(NA_real_, nrow(grid), 2)
   data.frame(
     series = if (length(series) > 0) do.call(paste, c(series, sep = ", ")) else "",
-    x = grid[[variable]], estimate = predicted$estimate, conf.low = limits[, 1], conf.high = limits[, 2]
+    x = grid[[variable]], estimate = predicted$estimate, conf.low = limits[, 1],
+    conf.high = limits[, 2]
   )
 }
 
@@ -102,12 +109,15 @@ draw_curves <- function(curves, focus, fit, dots, also = NULL, underlay = functi
   styles <- series_styles(length(names))
   levels <- if (!is.null(focus$levels)) unique(as.character(curves$x))
   x <- if (is.null(levels)) as.numeric(curves$x) else match(as.character(curves$x), levels)
-  if (!is.null(levels)) x <- x + (match(curves$series, names) - (length(names) + 1) / 2) * 0.3 / length(names)
+  if (!is.null(levels)) {
+    x <- x + (match(curves$series, names) - (length(names) + 1) / 2) * 0.3 / length(names)
+  }
   is_probability <- !is.null(fit$frame$event)
   y <- c(curves$estimate, curves$conf.low, curves$conf.high)
   label <- attr(focus$values, "label", exact = TRUE)
   has_own_axis <- !is.null(levels) || is.object(curves$x)
-  open_plot(if (is.null(levels)) x else c(0.6, length(levels) + 0.4), c(y, also, if (is_probability) 0:1), list(
+  across <- if (is.null(levels)) x else c(0.6, length(levels) + 0.4)
+  open_plot(across, c(y, also, if (is_probability) 0:1), list(
     xlab = if (rlang::is_string(label)) label else focus$name, ylab = response_phrase(fit),
     xaxt = if (has_own_axis) "n" else "s"
   ), dots[!duplicated(names(dots), fromLast = TRUE)])
@@ -121,14 +131,24 @@ draw_curves <- function(curves, focus, fit, dots, also = NULL, underlay = functi
     if (is.null(levels)) {
       draw_band(x[own], curves$conf.low[own], curves$conf.high[own], styles$col[k])
     } else {
-      graphics::segments(x[own], curves$conf.low[own], x[own], curves$conf.high[own], col = styles$col[k], lwd = 2)
-      graphics::points(x[own], curves$estimate[own], col = styles$col[k], pch = styles$pch[k], cex = 1.3)
+      graphics::segments(
+        x[own], curves$conf.low[own], x[own], curves$conf.high[own], col = styles$col[k], lwd = 2
+      )
+      graphics::points(
+        x[own], curves$estimate[own], col = styles$col[k], pch = styles$pch[k], cex = 1.3
+      )
     }
     if (is.null(levels) || length(names) > 1) {
-      graphics::lines(x[own], curves$estimate[own], col = styles$col[k], lty = styles$lty[k], lwd = 1 + is.null(levels))
+      graphics::lines(
+        x[own], curves$estimate[own], col = styles$col[k], lty = styles$lty[k],
+        lwd = 1 + is.null(levels)
+      )
     }
   }
   if (length(names) > 1) {
-    draw_legend(rep(x, 3), y, names, col = styles$col, lty = styles$lty, lwd = 2, pch = if (!is.null(levels)) styles$pch else NA)
+    draw_legend(
+      rep(x, 3), y, names, col = styles$col, lty = styles$lty, lwd = 2,
+      pch = if (!is.null(levels)) styles$pch else NA
+    )
   }
 }

@@ -2,12 +2,12 @@
 #'
 #' | `which` | Shows | For |
 #' |---|---|---|
-#' | `"fit"` | the data with the fitted curve, its band, and the residuals as segments | one predictor |
+#' | `"fit"` | the data, the fitted curve with its band, and the residuals | one predictor |
 #' | `"residuals"` | residuals against fitted values, with their trend | any fit |
 #' | `"quantile"` | studentized residuals against normal quantiles | least squares |
-#' | `"partial"` | each partial regression: the outcome and a predictor, both less what the other predictors explain | linear fits |
+#' | `"partial"` | the outcome and a predictor, less what the others explain | linear fits |
 #' | `"influence"` | studentized residuals against leverage, sized by Cook's distance | any fit |
-#' | `"binned"` | mean residuals in bins of fitted probability, with bands of 2 SEs | binary outcomes |
+#' | `"binned"` | mean residuals in bins of fitted probability, within 2 SEs | binary outcomes |
 #' | `"calibration"` | observed against fitted probabilities, in groups | binary outcomes |
 #' | `"roc"` | the ROC curve | binary outcomes |
 #'
@@ -46,7 +46,8 @@ plot.socreg_fit <- function(x, which = NULL, terms = NULL, labels = 3, groups = 
   is_simple <- length(list_foci(fit)) == 1
   which <- check_choice(
     which %||% if (is_simple) "fit" else if (is_least_squares(fit)) "residuals" else "binned",
-    c("fit", "residuals", "quantile", "partial", "influence", "binned", "calibration", "roc"), "which"
+    c("fit", "residuals", "quantile", "partial", "influence", "binned", "calibration", "roc"),
+    "which"
   )
   invisible(switch(which,
     fit = plot_scatter(fit, level, dots),
@@ -55,7 +56,9 @@ plot.socreg_fit <- function(x, which = NULL, terms = NULL, labels = 3, groups = 
     partial = plot_partial(fit, terms, labels, dots),
     influence = plot_influence(fit, labels, dots),
     binned = plot_binned(check_binary(fit, "A binned residual plot"), groups, dots),
-    calibration = plot_calibration(check_binary(fit, "A calibration plot"), groups %||% 10, level, dots),
+    calibration = plot_calibration(
+      check_binary(fit, "A calibration plot"), groups %||% 10, level, dots
+    ),
     roc = plot(discrimination(fit, level), ...)
   ))
 }
@@ -69,7 +72,8 @@ plot_scatter <- function(fit, level, dots) {
   foci <- list_foci(fit)
   if (length(foci) != 1) {
     abort(
-      "invalid_statistic", "The scatter plot needs one predictor, and this model has {length(foci)}.",
+      "invalid_statistic",
+      "The scatter plot needs one predictor, and this model has {length(foci)}.",
       i = "Use {.fn plot_effect}, or {.code plot(fit, \"partial\")}."
     )
   }
@@ -83,7 +87,8 @@ plot_scatter <- function(fit, level, dots) {
   place <- if (is.null(focus$levels)) as.numeric(x) else match(as.character(x), focus$levels)
   if (!is.null(focus$levels)) place <- place + (seq_along(place) * 0.618034) %% 1 * 0.3 - 0.15
   title <- if (is.null(focus$levels)) "Fitted curve with its" else "Fitted values with their"
-  draw_curves(curve, focus, fit, c(list(main = paste0(title, " ", 100 * level, "% interval")), dots), cases$y, function() {
+  dots <- c(list(main = paste0(title, " ", 100 * level, "% interval")), dots)
+  draw_curves(curve, focus, fit, dots, cases$y, function() {
     if (nrow(cases) <= 100 && is_least_squares(fit) && is.null(focus$levels)) {
       graphics::segments(place, cases$y, place, cases$fitted, col = series_colours[3], lty = 2)
     }
@@ -106,12 +111,15 @@ plot_residuals <- function(fit, labels, dots) {
     row = row_labels(frame, weighted_rows(frame)), fitted = fitted, residual = residual[weights > 0]
   ))
   open_plot(fitted, cases$residual, list(
-    xlab = paste("Fitted", response_phrase(fit)), ylab = if (is_weighted) "Weighted residual" else "Residual",
+    xlab = paste("Fitted", response_phrase(fit)),
+    ylab = if (is_weighted) "Weighted residual" else "Residual",
     main = "Residuals against fitted values"
   ), dots)
   draw_points(fitted, cases$residual)
   draw_guide(h = 0)
-  if (length(fitted) >= 20) graphics::lines(trend(fitted, cases$residual), col = series_colours[2], lwd = 2)
+  if (length(fitted) >= 20) {
+    graphics::lines(trend(fitted, cases$residual), col = series_colours[2], lwd = 2)
+  }
   cases$labelled <- label_extremes(fitted, cases$residual, abs(cases$residual), cases$row, labels)
   cases
 }
@@ -128,11 +136,17 @@ trend <- function(x, y) {
 #' @inheritParams plot_residuals
 #' @noRd
 plot_quantiles <- function(fit, labels, dots) {
-  parts <- influence_parts(check_kind(fit, "socreg_linear", "A normal quantile plot", "least squares"))
+  parts <- influence_parts(check_kind(
+    fit, "socreg_linear", "A normal quantile plot", "least squares"
+  ))
   residual <- case_measures(parts)$studentized
   sorted <- order(residual, na.last = NA, method = "radix")
   counts <- frame_counts(fit$frame)[parts$rows][sorted]
-  shares <- if (is.null(counts)) stats::ppoints(length(sorted)) else (cumsum(counts) - counts / 2) / sum(counts)
+  shares <- if (is.null(counts)) {
+    stats::ppoints(length(sorted))
+  } else {
+    (cumsum(counts) - counts / 2) / sum(counts)
+  }
   cases <- list2DF(list(
     row = row_labels(fit$frame, parts$rows[sorted]), quantile = stats::qnorm(shares),
     studentized = residual[sorted]
@@ -145,7 +159,9 @@ plot_quantiles <- function(fit, labels, dots) {
   ends <- seq_len(min(nrow(cases), 500))
   shown <- unique(c(ends, nrow(cases) + 1 - ends, round(seq(1, nrow(cases), length.out = 3000))))
   draw_points(cases$quantile[shown], cases$studentized[shown])
-  cases$labelled <- label_extremes(cases$quantile, cases$studentized, abs(cases$studentized), cases$row, labels)
+  cases$labelled <- label_extremes(
+    cases$quantile, cases$studentized, abs(cases$studentized), cases$row, labels
+  )
   cases
 }
 
@@ -163,7 +179,9 @@ plot_influence <- function(fit, labels, dots) {
   size <- sqrt(cases$cooks_d / max(0, cases$cooks_d, na.rm = TRUE))
   draw_points(cases$leverage, cases$studentized, pmax(0.35, 3 * size))
   draw_guide(h = c(-2, 0, 2), v = 2 * parts$rank / parts$n)
-  cases$labelled <- label_extremes(cases$leverage, cases$studentized, cases$cooks_d, cases$row, labels)
+  cases$labelled <- label_extremes(
+    cases$leverage, cases$studentized, cases$cooks_d, cases$row, labels
+  )
   cases
 }
 
@@ -219,12 +237,15 @@ plot.socreg_ridge_trace <- function(x, which = c("standardized", "vif"), ...) {
   ), list(...))
   graphics::axis(1, pretty(k))
   draw_guide(h = is_vif + 0, v = attr(x, "suggested")[["hkb"]])
-  graphics::mtext("suggested k", 3, at = attr(x, "suggested")[["hkb"]], adj = 0, cex = 0.75, col = "grey35")
+  graphics::mtext(
+    "suggested k", 3, at = attr(x, "suggested")[["hkb"]], adj = 0, cex = 0.75, col = "grey35"
+  )
   graphics::matlines(k, values, col = styles$col, lty = styles$lty, lwd = 2)
   last <- order(-values[nrow(values), ])
   graphics::legend(
     "right", printable(colnames(values))[last],
-    col = styles$col[last], lty = styles$lty[last], lwd = 2, bty = "n", cex = 0.8, seg.len = 2.5, bg = "white"
+    col = styles$col[last], lty = styles$lty[last], lwd = 2, bty = "n", cex = 0.8, seg.len = 2.5,
+    bg = "white"
   )
   invisible(x)
 }

@@ -73,7 +73,7 @@ format_test <- function(test) {
   }
   head <- paste0(test$name, "(", paste(format_fixed(test$df, 0), collapse = ", "), ")")
   if (is.na(test$statistic)) {
-    return(paste(head, "cannot be computed"))
+    return(paste(head, "cannot be computed: the variance of these coefficients is singular"))
   }
   paste0(
     head, " = ", format_fixed(test$statistic), ", p ",
@@ -107,7 +107,7 @@ printable <- function(x) {
 #' @noRd
 format_table <- function(columns, left = 1) {
   padded <- lapply(seq_along(columns), function(k) {
-    pad(printable(c(names(columns)[k], columns[[k]])), k %in% left)
+    pad(printable(c(rlang::names2(columns)[k], columns[[k]])), k %in% left)
   })
   sub(" +$", "", do.call(paste, c(padded, sep = "  ")))
 }

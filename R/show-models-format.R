@@ -6,9 +6,12 @@ format.socreg_model_table <- function(x, style = c("console", "markdown", "html"
   if (!is_whole_table(x)) {
     return(format(as.data.frame(x), ...))
   }
-  style <- check_choice(list(...)$format %||% style, c("console", "markdown", "html", "latex"), "style")
+  style <- check_choice(
+    list(...)$format %||% style, c("console", "markdown", "html", "latex"), "style"
+  )
   table <- list(
-    cells = matrix(printable(unlist(x, use.names = FALSE)), nrow(x)), models = printable(attr(x, "models")),
+    cells = matrix(printable(unlist(x, use.names = FALSE)), nrow(x)),
+    models = printable(attr(x, "models")),
     heads = attr(x, "heads"), split = attr(x, "coefficients"), notes = one_line(attr(x, "notes"))
   )
   table$span <- length(table$heads) / length(table$models)
@@ -25,7 +28,7 @@ format.socreg_model_table <- function(x, style = c("console", "markdown", "html"
 #' @noRd
 is_whole_table <- function(x) {
   length(attr(x, "heads")) > 0 && length(attr(x, "heads")) == ncol(x) - 1 &&
-    identical(x[[1]][nrow(x)], "N") && .row_names_info(x) < 0
+    identical(x[[1]][nrow(x)], "N") && identical(attr(x, "row.names"), seq_len(nrow(x)))
 }
 
 #' @export
@@ -77,7 +80,8 @@ console_table <- function(table) {
     lines <- sub(" +$", "", do.call(paste, c(list(stub), panel)))
     rule <- strrep("-", max(nchar(lines, "width")))
     body <- 2 + seq_len(table$split)
-    c(lines[1:2], rule, lines[body], rule, lines[-c(1:2, body)], rule)
+    below <- setdiff(which(lines != trimws(stub, "right")), c(1:2, body))
+    c(lines[1:2], rule, lines[body], rule, lines[below], rule)
   })
   c(unlist(panels, use.names = FALSE), wrap(table$notes, exdent = 2))
 }
@@ -95,7 +99,9 @@ markdown_table <- function(table) {
     ))
   }
   row <- function(cells) paste0("| ", paste(cells, collapse = " | "), " |")
-  titles <- ifelse(table$heads == "b", paste(rep(table$models, each = table$span), "b"), table$heads)
+  titles <- ifelse(
+    table$heads == "b", paste(rep(table$models, each = table$span), "b"), table$heads
+  )
   c(
     row(escape(c("", titles))), row(c(":--", rep("--:", length(titles)))),
     apply(table$cells, 1, function(cells) row(escape(cells))),
@@ -126,21 +132,28 @@ escape_html <- function(text, quotes = TRUE) {
 #' @inheritParams console_table
 #' @noRd
 html_table <- function(table) {
-  row <- function(tag, cells, extra = "", align = c("left", rep("right", length(cells) - 1)), rule = "") {
+  row <- function(tag, cells, extra = "", align = c("left", rep("right", length(cells) - 1)),
+                  rule = "") {
     style <- paste0("text-align: ", align, "; padding: 0.1em 0.4em; white-space: nowrap", rule)
     cells <- paste0("<", tag, extra, " style=\"", style, "\">", escape_html(cells), "</", tag, ">")
     paste0("<tr>", paste(cells, collapse = ""), "</tr>")
   }
   c(
     "<table class=\"socreg\" style=\"border-collapse: collapse\">", "<thead>",
-    row("th", c("", table$models), c("", rep(paste0(" colspan=\"", table$span, "\""), length(table$models))), "center"),
+    row(
+      "th", c("", table$models),
+      c("", rep(paste0(" colspan=\"", table$span, "\""), length(table$models))), "center"
+    ),
     row("th", c("", table$heads)), "</thead>", "<tbody>",
     vapply(seq_len(nrow(table$cells)), function(i) {
-      row("td", table$cells[i, ], rule = if (i == table$split + 1) "; border-top: 1px solid" else "")
+      row(
+        "td", table$cells[i, ], rule = if (i == table$split + 1) "; border-top: 1px solid" else ""
+      )
     }, ""),
     "</tbody>", "<tfoot>",
     paste0(
-      "<tr><td colspan=\"", ncol(table$cells), "\" style=\"text-align: left; border-top: 1px solid\">",
+      "<tr><td colspan=\"", ncol(table$cells),
+      "\" style=\"text-align: left; border-top: 1px solid\">",
       paste(escape_html(table$notes), collapse = "<br>"), "</td></tr>"
     ),
     "</tfoot>", "</table>"
@@ -161,7 +174,9 @@ latex_table <- function(table) {
   }
   # A row that began with * would be read as part of the line break before it.
   row <- function(cells) paste(sub("^\\*", "{*}", paste(cells, collapse = " & ")), "\\\\")
-  body <- apply(table$cells, 1, function(cells) row(c(escape(cells[1]), sub("^-", "$-$", escape(cells[-1])))))
+  body <- apply(table$cells, 1, function(cells) {
+    row(c(escape(cells[1]), sub("^-", "$-$", escape(cells[-1]))))
+  })
   c(
     "\\begin{center}\\small\\setlength{\\tabcolsep}{3pt}",
     paste0("\\begin{tabular}{l", strrep("r", length(table$heads)), "}"), "\\hline",

@@ -38,7 +38,9 @@ model_table <- function(..., show = c("se", "statistic"), labels = NULL, digits 
   show <- vapply(show, check_choice, "", c("se", "statistic", "p"), "show")
   check_number(digits, 0, 15, whole = TRUE)
   if (!is.null(labels) && !isFALSE(labels) && !(is.character(labels) && rlang::is_named(labels))) {
-    abort("bad_argument", "{.arg labels} must be named text, as in {.code c(age = \"Age in years\")}.")
+    abort(
+      "bad_argument", "{.arg labels} must be named text, as in {.code c(age = \"Age in years\")}."
+    )
   }
   shown <- unlist(lapply(unname(fits), coefficient_labels, labels))
   shown <- shown[!duplicated(names(shown))]
@@ -82,7 +84,9 @@ coefficient_labels <- function(fit, labels) {
       label <- own[[j]] %||% names(frame$variables)[term$variables[j]]
       if (is.null(suffixes) || identical(suffixes, "TRUE")) label else paste0(label, ": ", suffixes)
     })
-    shown[which(design$term_of == k)] <- Reduce(function(a, b) as.vector(outer(a, b, paste, sep = " x ")), parts)
+    shown[which(design$term_of == k)] <- Reduce(
+      function(a, b) as.vector(outer(a, b, paste, sep = " x ")), parts
+    )
   }
   given <- intersect(names(labels), names)
   replace(shown, given, labels[given])
@@ -97,7 +101,8 @@ variable_label <- function(position, frame, labels) {
   recipe <- frame$recipes[[position]]
   # Arithmetic carries a label along, though `log(income)` is not income.
   if (rlang::is_call(recipe, c("factor", "as.factor", "as_factor"))) recipe <- recipe[[2]]
-  for (name in intersect(c(names(frame$variables)[position], expression_name(recipe)), names(labels))) {
+  spellings <- c(names(frame$variables)[position], expression_name(recipe))
+  for (name in intersect(spellings, names(labels))) {
     return(labels[[name]])
   }
   if (is.symbol(recipe)) {
@@ -138,8 +143,8 @@ stars_for <- function(p) {
 
 statistic_order <- c(
   "F", "Wald F", "Model chi-squared", "Penalised model chi-squared", "Wald chi-squared", "df",
-  "Log likelihood", "R-squared", "Adjusted R-squared", "McFadden's R-squared",
-  "Cox and Snell's R-squared", "Nagelkerke's R-squared", "McKelvey and Zavoina's R-squared",
+  "Log likelihood", "R-squared", "Adjusted R-squared", "McFadden R-squared",
+  "Cox-Snell R-squared", "Nagelkerke R-squared", "McKelvey-Zavoina R-squared",
   "Explained risk", "N"
 )
 
@@ -181,10 +186,20 @@ table_notes <- function(fits, titles) {
   is_same <- vapply(fits, function(fit) same_rows(fit$frame, fits[[1]]$frame), NA)
   unname(c(
     describe("Outcome", lapply(fits, outcome_phrase)),
-    describe("Weights", lapply(fits, function(fit) if (!is.null(fit$frame$weight_type)) weights_phrase(fit))),
-    describe("Standard errors", lapply(fits, function(fit) if (fit$variance$is_sandwich) fit$variance$label)),
-    if (!all(is_same)) "The models rest on different rows, so they may differ for that reason alone.",
-    unlist(Map(function(fit, title) sprintf("%s: %s", title, vapply(fit$notices, `[`, "", 1)), fits, titles)),
+    describe(
+      "Weights",
+      lapply(fits, function(fit) if (!is.null(fit$frame$weight_type)) weights_phrase(fit))
+    ),
+    describe(
+      "Standard errors",
+      lapply(fits, function(fit) if (fit$variance$is_sandwich) fit$variance$label)
+    ),
+    if (!all(is_same)) {
+      "The models rest on different rows, so they may differ for that reason alone."
+    },
+    unlist(Map(
+      function(fit, title) sprintf("%s: %s", title, vapply(fit$notices, `[`, "", 1)), fits, titles
+    )),
     "* p < .05, ** p < .01, *** p < .001"
   ))
 }

@@ -102,7 +102,9 @@ summary_blocks.socreg_binary <- function(fit) {
       paste0("AIC = ", format_fixed(stats::AIC(fit)), ", BIC = ", format_fixed(stats::BIC(fit)))
     },
     if (fit$converged && fit$iter > 0 && is.null(fit$boundary)) {
-      paste("Newton-Raphson converged in", fit$iter, if (fit$iter == 1) "iteration." else "iterations.")
+      paste(
+        "Newton-Raphson converged in", fit$iter, if (fit$iter == 1) "iteration." else "iterations."
+      )
     }
   ))
 }

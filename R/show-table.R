@@ -130,7 +130,9 @@ format_htest <- function(test) {
 print.socreg_test <- function(x, ...) {
   line <- format_htest(x)
   print_blocks(
-    wrap(c(x$method, paste("Model:", x$data.name), paste("Null hypothesis:", x$hypothesis)), exdent = 2),
+    wrap(
+      c(x$method, paste("Model:", x$data.name), paste("Null hypothesis:", x$hypothesis)), exdent = 2
+    ),
     if (!is.null(x$table)) table_lines(x$table, x$titles),
     c(paste0(toupper(substr(line, 1, 1)), substring(line, 2)), wrap(x$notes, exdent = 2))
   )

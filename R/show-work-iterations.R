@@ -42,7 +42,9 @@ iteration_notes <- function(fit) {
        the gradient. A step that would lower the likelihood is halved."
     },
     if (fit$firth) "The value is the penalised log likelihood, and the gradient is the plain one.",
-    if (fit$link %||% "" == "scobit") "This is the last climb, from the best point of the profile of alpha.",
+    if (fit$link %||% "" == "scobit") {
+      "This is the last climb, from the best point of the profile of alpha."
+    },
     if (length(used_rows(fit$frame)) >= 32768) "On large data the start comes from a subsample.",
     if (!is.null(fit$separation)) "The separated rows are left out."
   ), collapse = " ")
@@ -61,7 +63,9 @@ history_lines <- function(table, fit) {
     ),
     lapply(table[shown], function(x) format_fixed(x, decimals_for(x[length(x)] / 100, 5, 10)))
   )
-  names(columns)[1:4] <- c("", if (is_least_squares(fit)) "Error SS" else "Log likelihood", "Gradient", "Step")
+  names(columns)[1:4] <- c(
+    "", if (is_least_squares(fit)) "Error SS" else "Log likelihood", "Gradient", "Step"
+  )
   c(format_table(columns), wrap(paste0(
     "The gradient is its largest element, and the step is the share of the full step taken.",
     if (ncol(table) > 7) " The other coefficients are in $history."
@@ -80,19 +84,30 @@ step_detail <- function(fit, model, history, step) {
   to <- if (step < nrow(history)) history[step + 1, -(1:5)] else fit$finite_solution
   totals <- engine_totals(model, from, if (is_least_squares(fit)) "expected" else "observed", TRUE)
   information <- matrix(totals$information[kept, kept], length(kept), dimnames = list(names, names))
-  table <- cbind(Before = from[kept], Gradient = totals$gradient[kept], Change = (to - from)[kept], After = to[kept])
+  table <- cbind(
+    Before = from[kept], Gradient = totals$gradient[kept], Change = (to - from)[kept],
+    After = to[kept]
+  )
   table[abs(table[, 2]) < 1e-12 * sqrt(abs(diag(information)) * totals$weight), 2] <- 0
   rownames(table) <- names
   fraction <- history[step, 4]
   rule <- if (fit$firth || history[step, 5] == 1) {
-    "The change follows the same rule, but with the penalty added or the information made positive definite."
+    "The change follows the same rule, but with the penalty added or the information
+     made positive definite."
   } else {
-    paste0("Change = ", if (fraction != 1) paste(format(fraction, digits = 3), "* "), "information^-1 * gradient")
+    paste0(
+      "Change = ", if (fraction != 1) paste(format(fraction, digits = 3), "* "),
+      "information^-1 * gradient"
+    )
   }
   list(information = information, step = table, blocks = list(
     matrix_lines(paste0(
       "Step ", step, " in full. The information ",
-      if (is_least_squares(fit)) "is the cross-product of the curve's slopes:" else "is minus the matrix of second derivatives:"
+      if (is_least_squares(fit)) {
+        "is the cross-product of the curve's slopes:"
+      } else {
+        "is minus the matrix of second derivatives:"
+      }
     ), information),
     matrix_lines(rule, table)
   ))

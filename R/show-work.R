@@ -27,7 +27,9 @@ show_work <- function(fit, guess = NULL, step = 1, rows = 10) {
   if (!is.null(guess) && !is_direct) {
     abort("bad_argument", "{.arg guess} is for ordinary and weighted least squares.")
   }
-  if (length(fit$coefficients) == 0) abort("bad_formula", "The model has no coefficients to work out.")
+  if (length(fit$coefficients) == 0) {
+    abort("bad_formula", "The model has no coefficients to work out.")
+  }
   work <- if (is_direct) {
     least_squares_work(fit, read_start(guess, names(fit$coefficients), "guess"), rows)
   } else if (is.null(fit$shrinkage)) {
@@ -35,7 +37,9 @@ show_work <- function(fit, guess = NULL, step = 1, rows = 10) {
   } else {
     shrinkage_work(fit)
   }
-  work$blocks <- c(list(wrap(paste0(model_title(fit), ": ", expression_name(stats::formula(fit))))), work$blocks)
+  work$blocks <- c(
+    list(wrap(paste0(model_title(fit), ": ", expression_name(stats::formula(fit))))), work$blocks
+  )
   structure(work, class = "socreg_work")
 }
 
@@ -86,7 +90,8 @@ sheet_lines <- function(sheet, summed, rows) {
     append(format_work(c(x[shown], total)), if (is_cut) "...", length(shown))
   })
   lines <- format_table(c(
-    list(c(rownames(sheet)[shown], if (is_cut) "...", "Sum")), stats::setNames(columns, names(sheet))
+    list(c(rownames(sheet)[shown], if (is_cut) "...", "Sum")),
+    stats::setNames(columns, names(sheet))
   ))
   if (length(summed) > 0) lines else lines[-length(lines)]
 }
@@ -99,7 +104,8 @@ least_squares_work <- function(fit, guess, rows) {
   design <- fit_design(fit)
   model <- engine_model(fit)
   y <- row_response(frame) - (take_rows(frame$offset, frame$rows) %||% 0)
-  is_simple <- design$intercept && length(design$names) == 2 && fit$rank == 2 && is.null(frame$weights)
+  is_simple <- design$intercept && length(design$names) == 2 && fit$rank == 2 &&
+    is.null(frame$weights)
   work <- if (is_simple) simple_work(fit, model, y, rows) else matrix_work(fit, model, y, rows)
   weights <- (row_weights(frame) %||% 1) * sample_scale(fit)
   errors <- function(b) {
@@ -107,7 +113,9 @@ least_squares_work <- function(fit, guess, rows) {
     list(fitted, y - fitted, weights * (y - fitted)^2)
   }
   squared <- if (is.null(frame$weights)) "error^2" else "w error^2"
-  sheet <- stats::setNames(c(list(y), errors(fit$finite_solution)), c("y", "fitted", "error", squared))
+  sheet <- stats::setNames(
+    c(list(y), errors(fit$finite_solution)), c("y", "fitted", "error", squared)
+  )
   if (!is.null(guess)) sheet[c("guessed", "its error", paste("its", squared))] <- errors(guess)
   sheet <- structure(sheet, row.names = row_labels(frame), class = "data.frame")
   work$errors <- sheet
@@ -142,7 +150,10 @@ simple_work <- function(fit, model, y, rows) {
   across <- x - mean(x)
   up <- y - mean(y)
   sheet <- structure(
-    list(x = x, y = y, "x - mean" = across, "y - mean" = up, product = across * up, "(x - mean)^2" = across^2),
+    list(
+      x = x, y = y, "x - mean" = across, "y - mean" = up, product = across * up,
+      "(x - mean)^2" = across^2
+    ),
     row.names = row_labels(fit$frame), class = "data.frame"
   )
   sums <- c(products = sum(sheet[[5]]), squares = sum(sheet[[6]]))
@@ -172,7 +183,9 @@ matrix_work <- function(fit, model, y, rows) {
   terms <- c(model$indexes[[1]]$terms, list(list(over_data_rows(y, frame))))
   cross <- crossprod(moment_root(model, terms))
   cross[abs(cross) < 1e-13 * sqrt(outer(diag(cross), diag(cross)))] <- 0
-  square <- function(x) matrix(x[kept, kept], length(kept), dimnames = list(names[kept], names[kept]))
+  square <- function(x) {
+    matrix(x[kept, kept], length(kept), dimnames = list(names[kept], names[kept]))
+  }
   work <- list(
     xtx = square(cross), xty = stats::setNames(cross[kept, ncol(cross)], names[kept]),
     inverse = square(engine_model_covariance(model, fit$bread)), coefficients = fit$coefficients
@@ -181,7 +194,8 @@ matrix_work <- function(fit, model, y, rows) {
   solution <- cbind(work$xty, fit$coefficients[kept])
   colnames(solution) <- c(symbols[2], "b")
   work$blocks <- list(
-    matrix_lines(symbols[1], work$xtx), matrix_lines(paste0("Its inverse, (", symbols[1], ")^-1"), work$inverse),
+    matrix_lines(symbols[1], work$xtx),
+    matrix_lines(paste0("Its inverse, (", symbols[1], ")^-1"), work$inverse),
     matrix_lines(paste0("The solution, b = (", symbols[1], ")^-1 ", symbols[2]), solution)
   )
   if (!is.null(frame$weights)) {
@@ -217,10 +231,17 @@ shrinkage_work <- function(fit) {
     "SD of y / SD of x" = 1 / fit$sd_ratios[-1], b = fit$coefficients[-1]
   )
   rownames(solution) <- parts$names
-  rule <- if (is.null(fit$k)) "the sum of u u'r / eigenvalue over the components kept" else "(R + kI)^-1 r"
+  rule <- if (is.null(fit$k)) {
+    "the sum of u u'r / eigenvalue over the components kept"
+  } else {
+    "(R + kI)^-1 r"
+  }
   list(correlation = correlation, solution = solution, blocks = list(
     matrix_lines("R, the predictors' correlations", correlation[slopes, slopes, drop = FALSE]),
     if (is.null(fit$k)) matrix_lines("Its eigenvalues and eigenvectors u", vectors),
-    matrix_lines(paste0("With r the correlations with y, the standardized coefficients are ", rule, "."), solution)
+    matrix_lines(
+      paste0("With r the correlations with y, the standardized coefficients are ", rule, "."),
+      solution
+    )
   ))
 }

@@ -24,7 +24,8 @@
 #' Sampling weights give design-based errors for a design without strata, whose
 #' sampling units are the rows or the clusters. Tests are then Wald t and F
 #' tests, on the number of units less the number of coefficients. There is no
-#' likelihood, and so no AIC.
+#' likelihood, and so no AIC. Rows that `subset` or missing values leave out still
+#' count as units in the factor \eqn{G / (G - 1)}, as in the survey package.
 #'
 #' @section Variances:
 #' With \eqn{B} the inverse information and \eqn{M} the sum of the squared scores,
@@ -79,14 +80,14 @@ NULL
 #' @section Columns:
 #' | Column | Treatment |
 #' |---|---|
-#' | labelled, from SPSS or Stata | numbers; write `factor(x)` or `haven::as_factor(x)` for categories |
+#' | labelled, from SPSS or Stata | numbers; `haven::as_factor(x)` makes categories |
 #' | declared missing codes | missing, before any transformation |
-#' | `integer64` | numbers |
+#' | `integer64` | numbers; IDs too long for a double stay distinct |
 #' | dates, date-times, durations | days, seconds, and the duration's own units |
 #' | text and factors | categories; unused levels are dropped |
 #' | empty text | missing, with a warning |
 #' | "Male" beside "male " | separate categories, with a warning |
-#' | numbers read as text | an error that shows the values at fault |
+#' | numbers or dates read as text | an error that shows the values at fault |
 #' | an ID | an error, as is any model of over 5,000 columns |
 #' | infinite values | an error that names the rows |
 #'

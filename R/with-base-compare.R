@@ -39,7 +39,9 @@ compare_with_base <- function(fit) {
     exact_likelihood(fit, replace(base$coefficients, is.na(base$coefficients), 0))
   )
   names(likelihoods) <- c("socreg", name)
-  same_pattern <- identical(unname(is.finite(ours[shared, 1])), unname(is.finite(theirs[shared, 1])))
+  same_pattern <- identical(
+    unname(is.finite(ours[shared, 1])), unname(is.finite(theirs[shared, 1]))
+  )
   structure(
     data.frame(
       term = as.character(rownames(ours)), estimate = ours[, 1], base_estimate = theirs[, 1],
@@ -88,7 +90,8 @@ estimate_reasons <- function(fit, base, difference) {
   }
   if (any(is.na(ours) != is.na(base$coefficients))) {
     return(paste(
-      "The two disagree on whether", name_listing(names(ours)[is.na(ours) != is.na(base$coefficients)]),
+      "The two disagree on whether",
+      name_listing(names(ours)[is.na(ours) != is.na(base$coefficients)]),
       "can be estimated. socreg judges columns after centring them, so a large
        mean does not hide their variation."
     ))
@@ -174,7 +177,9 @@ print.socreg_comparison <- function(x, digits = 7, ...) {
     return(NextMethod())
   }
   name <- names(likelihoods)[2]
-  columns <- lapply(x[-1], function(column) trimws(formatC(column, digits, format = "g", flag = "#")))
+  columns <- lapply(x[-1], function(column) {
+    trimws(formatC(column, digits, format = "g", flag = "#"))
+  })
   names(columns) <- paste(rep(c("b,", "SE,"), each = 2), c("socreg", name))
   differences <- format(attr(x, "differences"), digits = 1, scientific = TRUE)
   gap <- likelihoods[[1]] - likelihoods[[2]]

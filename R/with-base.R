@@ -47,7 +47,9 @@ as_glm <- function(fit, ...) {
     name <- "gaussian"
     link <- "log"
     # glm cannot start by itself from an outcome of 0 or less.
-    if (min(row_response(fit$frame)) <= 0) arguments$start <- arguments$start %||% fit$finite_solution
+    if (min(row_response(fit$frame)) <= 0) {
+      arguments$start <- arguments$start %||% fit$finite_solution
+    }
   }
   family <- getExportedValue("stats", name)(link)
   base <- run_base(fit, quote(glm), c(list(family = family), arguments))

@@ -11,7 +11,8 @@ for (file in c("data", "timing", "fits", "memory")) {
 }
 
 cat("\n", R.version.string, "; ", basename(extSoftVersion()[["BLAS"]]), "\n", sep = "")
-for (package in setdiff(sort(loadedNamespaces()), rownames(installed.packages(priority = "base")))) {
+base <- rownames(installed.packages(priority = "base"))
+for (package in setdiff(sort(loadedNamespaces()), base)) {
   cat(package, " ", format(packageVersion(package)), ", ", sep = "")
 }
 cat("\n")

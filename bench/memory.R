@@ -22,7 +22,9 @@ extra_bytes <- function(fitter, outcome, path) {
 }
 
 if (grepl(Sys.getenv("SOCREG_BENCH_ONLY"), "memory")) {
-  cat("\n## Memory\n\n| Fit, 1,000,000 by 20 | Bytes a row beyond the data | Goal |\n|---|--:|--:|\n")
+  cat(
+    "\n## Memory\n\n| Fit, 1,000,000 by 20 | Bytes a row beyond the data | Goal |\n|---|--:|--:|\n"
+  )
   path <- tempfile()
   saveRDS(simulate_numbers(1e6, 20, "scobit"), path, compress = FALSE)
   for (fitter in c("fit_ols", "fit_logit", "fit_probit", "fit_cloglog", "fit_scobit")) {

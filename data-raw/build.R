@@ -28,10 +28,14 @@ simulate_couples <- function(n = 4095, events = 555) {
   )
   slopes <- c(-0.046, 0.810, 0.221, -0.027, 0.020, 0.023, 1.029)
   probability <- plogis(-2.151 + as.matrix(couples) %*% slopes)
-  # The first draw with the book's number of violent couples is kept.
+  errors <- c(0.005, 0.241, 0.108, 0.007, 0.008, 0.009, 0.156)
+  # The first draw is kept that has the book's number of violent couples, and
+  # whose slopes are all within half a standard error of the book's.
   repeat {
     violent <- rbinom(n, 1, probability)
-    if (sum(violent) == events) break
+    if (sum(violent) != events) next
+    found <- glm.fit(cbind(1, as.matrix(couples)), violent, family = binomial())$coefficients
+    if (all(abs(found[-1] - slopes) < errors / 2)) break
   }
   couples <- cbind(violent, couples)
   labels <- c(

@@ -33,9 +33,9 @@
 
 \method{terms}{socreg_fit}(x, ...)
 
-\method{model.frame}{socreg_fit}(formula, ...)
+\method{model.frame}{socreg_fit}(formula, data = NULL, ...)
 
-\method{model.matrix}{socreg_fit}(object, ...)
+\method{model.matrix}{socreg_fit}(object, data = NULL, ...)
 }
 \arguments{
 \item{object, x, formula}{A socreg fit.}
@@ -43,6 +43,8 @@
 \item{complete}{Logical: keep aliased coefficients, which are \code{NA}?}
 
 \item{...}{Not used.}
+
+\item{data}{Data frame: other rows than the fitted ones, with or without the outcome.}
 }
 \value{
 As the same methods for \code{\link[=lm]{lm()}} and \code{\link[=glm]{glm()}}.

@@ -37,12 +37,12 @@ The plotted data, invisibly.
 \description{
 \tabular{lll}{
    \code{which} \tab Shows \tab For \cr
-   \code{"fit"} \tab the data with the fitted curve, its band, and the residuals as segments \tab one predictor \cr
+   \code{"fit"} \tab the data, the fitted curve with its band, and the residuals \tab one predictor \cr
    \code{"residuals"} \tab residuals against fitted values, with their trend \tab any fit \cr
    \code{"quantile"} \tab studentized residuals against normal quantiles \tab least squares \cr
-   \code{"partial"} \tab each partial regression: the outcome and a predictor, both less what the other predictors explain \tab linear fits \cr
+   \code{"partial"} \tab the outcome and a predictor, less what the others explain \tab linear fits \cr
    \code{"influence"} \tab studentized residuals against leverage, sized by Cook's distance \tab any fit \cr
-   \code{"binned"} \tab mean residuals in bins of fitted probability, with bands of 2 SEs \tab binary outcomes \cr
+   \code{"binned"} \tab mean residuals in bins of fitted probability, within 2 SEs \tab binary outcomes \cr
    \code{"calibration"} \tab observed against fitted probabilities, in groups \tab binary outcomes \cr
    \code{"roc"} \tab the ROC curve \tab binary outcomes \cr
 }

@@ -32,7 +32,8 @@ Table 7.1. They are for learning the methods, and are evidence of nothing.
 \details{
 The sample size, the 555 violent couples and the continuous predictors' SDs are
 the book's. The predictors' shapes, and their independence of each other, are
-invented. Estimates differ from the book's by sampling error.
+invented. The draw is the first whose logit slopes all came within half a
+standard error of the book's.
 }
 \examples{
 fit_logit(violent ~ ., simulated_couples)

@@ -11,14 +11,14 @@ socreg fits the right one or stops with the reason.
 \section{Columns}{
 \tabular{ll}{
    Column \tab Treatment \cr
-   labelled, from SPSS or Stata \tab numbers; write \code{factor(x)} or \code{haven::as_factor(x)} for categories \cr
+   labelled, from SPSS or Stata \tab numbers; \code{haven::as_factor(x)} makes categories \cr
    declared missing codes \tab missing, before any transformation \cr
-   \code{integer64} \tab numbers \cr
+   \code{integer64} \tab numbers; IDs too long for a double stay distinct \cr
    dates, date-times, durations \tab days, seconds, and the duration's own units \cr
    text and factors \tab categories; unused levels are dropped \cr
    empty text \tab missing, with a warning \cr
    "Male" beside "male " \tab separate categories, with a warning \cr
-   numbers read as text \tab an error that shows the values at fault \cr
+   numbers or dates read as text \tab an error that shows the values at fault \cr
    an ID \tab an error, as is any model of over 5,000 columns \cr
    infinite values \tab an error that names the rows \cr
 }

@@ -21,7 +21,9 @@ A fit, or a call.
 \description{
 As \code{\link[=update]{update()}} for an \code{lm}, this runs the fit's call again with some parts
 changed, on the data as they now are. Where those data cannot be found, as for
-a fit that was saved or made by \code{\link[=do.call]{do.call()}}, it uses the fit's own variables.
+a fit that was saved or made inside a function, it uses the fit's own variables.
+Every other argument keeps the value that it had, so a fit made in a loop is
+safe to update.
 }
 \examples{
 fit <- fit_ols(salary ~ years_since_phd, professors)

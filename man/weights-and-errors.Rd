@@ -29,7 +29,8 @@ as \code{mean(x)} and \code{ns(x, 3)} in a formula see the rows and not their we
 Sampling weights give design-based errors for a design without strata, whose
 sampling units are the rows or the clusters. Tests are then Wald t and F
 tests, on the number of units less the number of coefficients. There is no
-likelihood, and so no AIC.
+likelihood, and so no AIC. Rows that \code{subset} or missing values leave out still
+count as units in the factor \eqn{G / (G - 1)}, as in the survey package.
 }
 
 \section{Variances}{

@@ -40,7 +40,9 @@ test_that("alpha at zero offers no estimates", {
 
 test_that("a saturated model is refused", {
   expect_error(fit_scobit(working ~ college, wives), class = "socreg_not_identified")
-  expect_error(fit_scobit(working ~ college * husband_college, wives), class = "socreg_not_identified")
+  expect_error(
+    fit_scobit(working ~ college * husband_college, wives), class = "socreg_not_identified"
+  )
   expect_error(fit_scobit(working ~ 1, wives), class = "socreg_not_identified")
 })
 
@@ -65,7 +67,9 @@ test_that("no start of a general optimiser finds a higher likelihood", {
 test_that("errors come from the observed information, and predictions include alpha's", {
   skip_if_not_installed("numDeriv")
   fit <- fit_scobit(vote == "yes" ~ status_quo + sex, plebiscite)
-  hessian <- numDeriv::hessian(function(b) scobit_likelihood(b, model.matrix(fit), fit$y), coef(fit))
+  hessian <- numDeriv::hessian(
+    function(b) scobit_likelihood(b, model.matrix(fit), fit$y), coef(fit)
+  )
   expect_close(vcov(fit), solve(-hessian), 1e-5)
   slope <- numDeriv::grad(function(b) 1 - plogis(-b[1] - b[2])^exp(b[4]), coef(fit))
   predicted <- predict(fit, data.frame(status_quo = 1, sex = "female"), se.fit = TRUE)

@@ -78,7 +78,9 @@ test_that("the separated rows are those that linear programming finds", {
   for (trial in 1:150) {
     data <- simulated_survey(sample(15:45, 1), seed = trial)
     data$x <- round(2 * data$x)
-    formula <- sample(c(event ~ x + region, event ~ x * group + urban, event ~ x + age + count), 1)[[1]]
+    formula <- sample(
+      c(event ~ x + region, event ~ x * group + urban, event ~ x + age + count), 1
+    )[[1]]
     fit <- quietly(binary_fitters[[trial %% 3 + 1]](formula, data,
       weights = count^5, weight_type = "frequency"
     ))

@@ -32,7 +32,8 @@ test_that("SPSS, Stata and CSV files give the fit of the clean data", {
   expected <- fit_logit(vote ~ age + factor(area), clean, weights = w, weight_type = "sampling")
   areas <- c(City = 1, Town = 2, Village = 3)
   saved <- transform(clean,
-    vote = haven::labelled(2 - vote, c(Yes = 1, No = 2)), area = haven::labelled(as.numeric(area), areas)
+    vote = haven::labelled(2 - vote, c(Yes = 1, No = 2)),
+    area = haven::labelled(as.numeric(area), areas)
   )
   path <- withr::local_tempfile()
   spss <- transform(saved, age = haven::labelled_spss(replace(age, 1:5, 99L), c(DK = 99L), 99L))

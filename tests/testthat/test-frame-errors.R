@@ -39,7 +39,9 @@ test_that("a constant outcome is refused by least squares too", {
 })
 
 test_that("an ID, or too many columns, is refused by name", {
-  data <- data.frame(y = sin(1:60000), id = paste0("r", 1:60000), a = 1:100, b = rep(1:60, each = 1000))
+  data <- data.frame(
+    y = sin(1:60000), id = paste0("r", 1:60000), a = 1:100, b = rep(1:60, each = 1000)
+  )
   for (formula in c(y ~ id, y ~ ., y ~ factor(y))) {
     expect_error(fit_ols(formula, data), "looks like an ID", class = "socreg_too_many_columns")
   }

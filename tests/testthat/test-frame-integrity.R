@@ -55,7 +55,9 @@ test_that("a saved fit predicts and prints in a new process", {
   data <- simulated_survey()
   half <- 0.5
   shrink <- function(v) v * half
-  fit <- fit_logit(event ~ shrink(z) + splines::ns(age, 2) + I(x - mean(x)) + region, data, vcov = "HC3")
+  fit <- fit_logit(
+    event ~ shrink(z) + splines::ns(age, 2) + I(x - mean(x)) + region, data, vcov = "HC3"
+  )
   use <- function(fit, data) {
     loadNamespace("socreg")
     list(predict(fit, data[1:3, ], se.fit = TRUE), capture.output(summary(fit)), residuals(fit))

@@ -17,7 +17,8 @@ test_that("predictions use the constants of the fitted data", {
 
 test_that("what cannot be recovered is refused", {
   centre <- function(v) v - mean(v)
-  for (formula in c(y ~ rank(x), y ~ centre(x), y ~ ave(x, group), y ~ cumsum(z), y ~ seq_len(150))) {
+  formulas <- c(y ~ rank(x), y ~ centre(x), y ~ ave(x, group), y ~ cumsum(z), y ~ seq_len(150))
+  for (formula in formulas) {
     expect_error(predict(fit_ols(formula, data), data[4:6, ]), class = "socreg_not_replayable")
   }
   expect_error(predict(fit_ols(data$y ~ data$x), data), class = "socreg_unknown_variable")

@@ -13,21 +13,34 @@ test_that("a frequency table gives every statistic of its single rows", {
   wide <- cbind(table[table$working == "yes", ], others = table$Freq[table$working == "no"])
   for (fitter in binary_fitters) {
     single <- statistics(fitter(working ~ young_children + college, wives))
-    fit <- fitter(working ~ young_children + college, table, weights = Freq, weight_type = "frequency")
+    fit <- fitter(
+      working ~ young_children + college, table, weights = Freq, weight_type = "frequency"
+    )
     expect_close(statistics(fit), single, 1e-7)
-    expect_close(statistics(fitter(cbind(Freq, others) ~ young_children + college, wide)), single, 1e-7)
+    expect_close(
+      statistics(fitter(cbind(Freq, others) ~ young_children + college, wide)), single, 1e-7
+    )
   }
 })
 
 test_that("frequencies are repeated rows in least squares, scobit, Firth and clusters", {
   data <- simulated_survey(seed = 3)
   rows <- data[rep(seq_len(nrow(data)), data$count), ]
-  weighted <- function(fitter, ...) fitter(data = data, ..., weights = count, weight_type = "frequency")
-  expect_close(statistics(weighted(fit_ols, y ~ x + region)), statistics(fit_ols(y ~ x + region, rows)), 1e-9)
-  expect_same_fit(weighted(fit_ols, y ~ x, cluster = ~school), fit_ols(y ~ x, rows, cluster = ~school))
-  expect_same_fit(weighted(fit_logit, event ~ x, firth = TRUE), fit_logit(event ~ x, rows, firth = TRUE), 1e-7)
+  weighted <- function(fitter, ...) {
+    fitter(data = data, ..., weights = count, weight_type = "frequency")
+  }
   expect_close(
-    logLik(quietly(weighted(fit_scobit, event ~ x + z))), logLik(quietly(fit_scobit(event ~ x + z, rows)))
+    statistics(weighted(fit_ols, y ~ x + region)), statistics(fit_ols(y ~ x + region, rows)), 1e-9
+  )
+  expect_same_fit(
+    weighted(fit_ols, y ~ x, cluster = ~school), fit_ols(y ~ x, rows, cluster = ~school)
+  )
+  expect_same_fit(
+    weighted(fit_logit, event ~ x, firth = TRUE), fit_logit(event ~ x, rows, firth = TRUE), 1e-7
+  )
+  expect_close(
+    logLik(quietly(weighted(fit_scobit, event ~ x + z))),
+    logLik(quietly(fit_scobit(event ~ x + z, rows)))
   )
 })
 
@@ -68,7 +81,8 @@ test_that("sampling weights give svyglm's tables", {
     expect_equal(coef(summary(fit)), coef(summary(base)), tolerance = 1e-7)
     expect_close(deviance(fit), deviance(base), 1e-9)
     expect_close(
-      anova(sampled(fit_probit, event ~ x), fit)[2, "Pr(>F)"], survey::regTermTest(base, ~group)$p, 1e-6
+      anova(sampled(fit_probit, event ~ x), fit)[2, "Pr(>F)"], survey::regTermTest(base, ~group)$p,
+      1e-6
     )
   }
   expect_error(AIC(fit), class = "socreg_invalid_statistic")

@@ -18,7 +18,9 @@ test_that("anova and drop1 are glm's", {
   for (test in c("Chisq", "Rao")) {
     expected <- anova(tight_glm(event ~ x, data, "probit"), base, test = test)
     expect_equal(numbers(anova(small, large, test = test)), numbers(expected), tolerance = 1e-6)
-    expect_equal(anova(large, test = test), anova(base, test = test), tolerance = 1e-4, ignore_attr = "heading")
+    expect_equal(
+      anova(large, test = test), anova(base, test = test), tolerance = 1e-4, ignore_attr = "heading"
+    )
   }
   expect_equal(drop1(large), drop1(base, test = "LRT"), tolerance = 1e-6, ignore_attr = "heading")
 })

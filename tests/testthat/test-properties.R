@@ -6,7 +6,9 @@ test_that("the order of the rows does not matter", {
     data <- simulated_survey(500, seed, missing = 0.03)
     shuffled <- withr::with_seed(seed, data[sample(nrow(data)), ])
     for (fitter in fitters) {
-      expect_same_fit(fitter(formula, shuffled, cluster = ~school), fitter(formula, data, cluster = ~school))
+      expect_same_fit(
+        fitter(formula, shuffled, cluster = ~school), fitter(formula, data, cluster = ~school)
+      )
     }
   }
 })
