@@ -188,7 +188,7 @@ check_unbiased <- function(fit, what) {
 #' @inheritParams check_kind
 #' @noRd
 check_finite_fit <- function(fit, what) {
-  if (!is.null(fit$separation) || identical(fit$boundary, "divergent")) {
+  if (!is.null(fit$separation) || has_no_index(fit)) {
     notice <- c(fit$notices$separation, fit$notices$boundary)
     abort(
       "invalid_statistic", "{what} needs finite coefficients.",

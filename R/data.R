@@ -28,6 +28,8 @@
 
 #' Married women's paid work, from the Panel Study of Income Dynamics
 #'
+#' Whether each of 753 married women in the United States did paid work in 1975.
+#'
 #' @format A data frame of 753 rows:
 #' * `working`: whether she is in the labour force, no or yes.
 #' * `young_children`: her number of children aged 5 or under.
@@ -91,3 +93,38 @@
 #' @examples
 #' fit_logit(violent ~ ., simulated_couples)
 "simulated_couples"
+
+#' Married women's hours and wages in 1975
+#'
+#' The women of [wives], with their hours of paid work, which are 0 for 325 of them,
+#' and their wages, which are known only for the others.
+#'
+#' @format A data frame of 753 rows:
+#' * `hours`: of paid work in the year.
+#' * `wage`: in dollars an hour, and missing if she did no paid work.
+#' * `education`, `experience` (of paid work), `age`: in years.
+#' * `young_children`, `older_children`, `other_income`: as in [wives].
+#' @source Mroz, T. A. (1987). *Econometrica*, 55, 765-799, from the Panel Study of
+#'   Income Dynamics. Taken from `PSID1976` in the AER package (GPL 2 or 3) of Christian
+#'   Kleiber and Achim Zeileis, with the variables renamed.
+#' @examples
+#' fit_tobit(hours ~ education + young_children, work_hours)
+"work_hours"
+
+#' Articles by doctoral students in biochemistry
+#'
+#' How many articles each of 915 students published in the last three years of the PhD.
+#'
+#' @format A data frame of 915 rows:
+#' * `articles`: the student's count.
+#' * `sex`: male or female.
+#' * `married`: no or yes.
+#' * `young_children`: the number aged 5 or under.
+#' * `prestige`: a score for the department.
+#' * `mentor_articles`: the mentor's count in the same three years.
+#' @source Long, J. S. (1990). The origins of sex differences in science. *Social
+#'   Forces*, 68, 1297-1316. Taken from `PhDPublications` in the AER package (GPL 2 or
+#'   3) of Christian Kleiber and Achim Zeileis, with the variables renamed.
+#' @examples
+#' fit_negbin(articles ~ ., biochemists)
+"biochemists"

@@ -3,7 +3,8 @@
 #                  of them are `categorical`, and those ones' `codings`
 #   labels         the terms' labels, "(Intercept)" included
 #   names, term_of each column's name, and the position of its term
-#   intercept, takes_offset, contrasts
+#   takes_offset   whether the frame's offset is added; or else its own `offsets`
+#   intercept, contrasts
 
 column_limit <- 5000
 
@@ -163,14 +164,18 @@ build_term <- function(use, variables, is_categorical, codings) {
 #' The design of one of a model's other formulas
 #' @param part List from `read_part()`.
 #' @param variables List of a frame's variables.
+#' @param contrasts The user's `contrasts` argument.
 #' @noRd
-part_design <- function(part, variables) {
+part_design <- function(part, variables, contrasts) {
   positions <- match(names(part$expressions), names(variables))
-  design <- build_design(part$terms, variables[positions], NULL)
+  contrasts <- contrasts[names(contrasts) %in% names(part$expressions)]
+  design <- build_design(part$terms, variables[positions], contrasts)
   for (k in seq_along(design$terms)) {
     design$terms[[k]]$variables <- positions[design$terms[[k]]$variables]
   }
   design$takes_offset <- FALSE
+  design$offsets <- positions[attr(part$terms, "offset")]
+  design$formula <- stats::formula(part$terms)
   design
 }
 
@@ -200,7 +205,7 @@ terms_using <- function(design, positions) {
 #' @param design A design.
 #' @noRd
 design_positions <- function(design) {
-  sort(unique(as.integer(unlist(lapply(design$terms, `[[`, "variables")))))
+  sort(unique(as.integer(c(design$offsets, unlist(lapply(design$terms, `[[`, "variables"))))))
 }
 
 #' What tells a numeric variable's columns apart, or `NULL` if it has one

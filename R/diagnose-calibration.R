@@ -4,7 +4,7 @@
 #' events observed in each with those expected. The statistic is Pearson's
 #' chi-squared for that table, on two df fewer than there are groups.
 #'
-#' @param fit A binary fit.
+#' @param fit A binary or multinomial fit.
 #' @param groups Integer: the number of groups, 3 or more.
 #' @return An `htest`. Its `table` has each group's highest probability, its cases,
 #'   and its observed and expected counts of both outcomes.
@@ -14,7 +14,14 @@
 #'
 #'   With clusters or sampling weights the chi-squared is not valid, and Archer and
 #'   Lemeshow's F test of the groups' mean residuals takes its place.
-#' @references Hosmer, D. W. and Lemeshow, S. (1980). Goodness of fit tests for the
+#'
+#'   A multinomial fit is grouped by the probability of not being in the reference
+#'   category, and has those df for each other category (Fagerland and others 2008).
+#' @references Fagerland, M. W., Hosmer, D. W. and Bofin, A. M. (2008). Multinomial
+#'   goodness-of-fit tests for logistic regression models. *Statistics in Medicine*, 27,
+#'   4238-4253.
+#'
+#' Hosmer, D. W. and Lemeshow, S. (1980). Goodness of fit tests for the
 #'   multiple logistic regression model. *Communications in Statistics*, A9,
 #'   1043-1069.
 #'
@@ -24,6 +31,9 @@
 #' hosmer_lemeshow_test(fit_logit(working ~ ., wives))
 #' @export
 hosmer_lemeshow_test <- function(fit, groups = 10) {
+  if (inherits(fit, "socreg_multinomial")) {
+    return(multinomial_calibration(check_intact(fit), check_number(groups, 3, whole = TRUE)))
+  }
   check_kind(fit, "socreg_binary", "The Hosmer-Lemeshow test", "logit, probit, cloglog and scobit")
   check_estimator(fit, "The Hosmer-Lemeshow test")
   check_number(groups, 3, whole = TRUE)
@@ -55,6 +65,33 @@ hosmer_lemeshow_test <- function(fit, groups = 10) {
     notes = if (nrow(table) < groups) {
       paste("Ties leave", nrow(table), "groups of the", groups, "asked for.")
     }
+  )
+}
+
+#' The test for a multinomial fit
+#' @inheritParams hosmer_lemeshow_test
+#' @noRd
+multinomial_calibration <- function(fit, groups) {
+  check_estimator(fit, "The Hosmer-Lemeshow test")
+  frame <- fit$frame
+  expected <- predict_targets(unclass(fit), frame, read_targets(fit))
+  weights <- row_weights(frame) %||% rep(1, frame$n)
+  y <- row_response(frame)
+  p <- 1 - expected[, frame$category_codes == 0]
+  cases <- list(index = NA, p = p, events = weights * (y > 0), others = weights * (y == 0))
+  group <- probability_groups(cases, groups)$group
+  if (is_complex_sample(fit) || max(group) < 3) {
+    abort("invalid_statistic", "This test needs independent cases, in three or more groups.")
+  }
+  observed <- rowsum(weights * outer(y, frame$category_codes, "=="), group)
+  expected <- rowsum(weights * expected, group)
+  dimnames(observed) <- dimnames(expected)
+  df <- (nrow(expected) - 2) * (ncol(expected) - 1)
+  new_test(
+    test_result("Hosmer-Lemeshow", sum((observed - expected)^2 / expected), df),
+    "Hosmer-Lemeshow test for several categories", fit,
+    "the fitted probabilities match the observed shares in every group",
+    observed = observed, expected = expected
   )
 }
 

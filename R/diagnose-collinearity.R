@@ -30,7 +30,7 @@ collinearity <- function(fit, center = TRUE) {
   check_flag(center)
   design <- fit_design(fit)
   moments <- centred_moments(fit)
-  aliased <- design$names[last_columns(fit$dependencies)]
+  aliased <- design$names[aliased_columns(fit)]
   kept <- which(!moments$names %in% aliased)
   if (length(kept) == 0) abort("bad_formula", "The model has no predictors to be collinear.")
   root <- moments$root[, kept, drop = FALSE]

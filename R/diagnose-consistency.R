@@ -11,7 +11,7 @@
 #'   \eqn{(O - mP)^2 / (m P (1 - P))} over the patterns, each with \eqn{m} cases and
 #'   \eqn{O} events, on \eqn{c - p} df. It needs several cases in each pattern, and
 #'   warns if they are too few.
-#' * `link_test()`, for any model, fits the outcome on \eqn{x'b} and its square,
+#' * `link_test()`, for any model with one equation, fits the outcome on \eqn{x'b} and its square,
 #'   and tests the square (Pregibon 1980). Scobit's alpha is held at its estimate.
 #'
 #' @param fit A socreg fit. The first two tests assume the model's own variance, so
@@ -86,18 +86,19 @@ pearson_test <- function(fit) {
   weights <- cases$events + cases$others
   sums <- rowsum(outcome_counts(cases)[weights > 0, , drop = FALSE], patterns, reorder = FALSE)
   small <- mean(sums[, 3:4] < 5)
-  note <- if (small > 0.2) {
-    paste0(
-      format_fixed(100 * small, 0), "% of the expected counts in the ", format_count(nrow(sums)),
-      " patterns are under 5, so the p-value is not reliable."
+  if (small > 0.2) {
+    warn(
+      "sparse_patterns",
+      "{round(100 * small)}% of the expected counts in the {format_count(nrow(sums))} patterns
+       are under 5, so the p-value is not reliable.",
+      i = "Use {.fn hosmer_lemeshow_test}."
     )
   }
-  if (!is.null(note)) warn("sparse_patterns", "{note}", i = "Use {.fn hosmer_lemeshow_test}.")
   new_test(
     test_result("Pearson", count_chi_squared(sums), nrow(sums) - fit$rank),
     "Pearson's test over covariate patterns", fit,
     "the model gives the right probability for every pattern of the predictors",
-    notes = note
+    notes = if (small > 0.2) "The patterns are too sparse for this p-value."
   )
 }
 
@@ -129,9 +130,12 @@ count_chi_squared <- function(sums) {
 link_test <- function(fit) {
   check_estimator(check_intact(fit), "The link test")
   check_finite_fit(fit, "The link test")
+  if (length(equations(fit)) > 1) {
+    abort("invalid_statistic", "The link test needs a model with one equation.")
+  }
   original <- fit
   frame <- fit$frame
-  index <- over_data_rows(predict_rows(unclass(fit), frame, "index")$estimate, frame)
+  index <- over_data_rows(predict_rows(unclass(fit), frame, link_target)$estimate, frame)
   # A constant index would leave only rounding to be squared.
   seen <- tally(frame, index)
   if (seen$highest - seen$lowest <= 1e-12 * abs(seen$highest)) index[] <- 0
@@ -139,18 +143,20 @@ link_test <- function(fit) {
   frame$variables <- c(frame$variables[1], list(index, index^2))
   frame$offset <- NULL
   design <- add_term(constant_design("(Intercept)"), list(variables = 2L), "x'b")
+  design <- add_term(design, list(variables = 3L), "x'b squared")
   fit$frame <- frame
-  fit$indexes <- list(list(design = add_term(design, list(variables = 3L), "x'b squared")))
+  fit <- with_design(fit, if (has_thresholds(fit)) keep_terms(design, 2:3) else design)
+  fit$indexes[[1]]$design$takes_offset <- FALSE
   if (fit$family == "scobit") fit$indexes[[2]] <- held_index(fit$coefficients[["log_alpha"]])
-  fit$start <- NULL
   class(fit) <- setdiff(class(fit), "socreg_scobit")
   fit <- with_progress("Testing", estimate(fit))
   new_test(
-    check_tested(wald_zero(fit, 3), fit), "Link test", original, "the square of x'b adds nothing",
+    check_tested(wald_zero(fit, length(fit_design(fit)$names)), fit), "Link test", original,
+    "the square of x'b adds nothing",
     table = cbind(
       term = names(fit$coefficients),
       estimate_table(fit$coefficients, standard_errors(fit), fit$variance$df)
-    ),
+    )[seq_along(fit_design(fit)$names), ],
     titles = inference_titles(fit, 0.95), notes = variance_note(fit)
   )
 }

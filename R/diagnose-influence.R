@@ -56,9 +56,11 @@ influence_table <- function(fit) {
     )
   }, "")
   names(changes) <- sprintf("dfbetas_%s", names(changes))
+  rows <- row_labels(fit$frame, parts$rows)
   structure(
-    c(list(row = row_labels(fit$frame, parts$rows)), measures, changes, list(flags = flags[code])),
-    row.names = seq_along(code), limits = limits, class = c("socreg_influence", "data.frame")
+    c(list(row = rows), measures, changes, list(flags = flags[code])),
+    row.names = if (is.character(fit$frame$row_names)) make.unique(rows) else seq_along(code),
+    limits = limits, size = length(code), class = c("socreg_influence", "data.frame")
   )
 }
 
@@ -68,10 +70,17 @@ influence_table <- function(fit) {
 influence_parts <- function(fit) {
   check_estimator(check_intact(fit), "A measure of influence")
   check_finite_fit(fit, "A measure of influence")
+  if (!has_leverage(fit$family)) {
+    abort(
+      "invalid_statistic",
+      "Leverage and influence are not defined for this model: {model_title(fit)}.",
+      i = "Look at its {.fn residuals}, or refit it without the cases in doubt."
+    )
+  }
   frame <- fit$frame
   model <- engine_model(fit)
   if (is_grouped(frame)) model$counts <- NULL
-  bread <- bread_for(fit, model, "expected")
+  bread <- leverage_bread(fit, model)
   weights <- row_weights(frame) %||% 1
   kept <- if (frame$n_rows < length(used_rows(frame))) which(weights > 0)
   counts <- take_rows(model$counts, frame$rows) %||% 1
@@ -81,14 +90,19 @@ influence_parts <- function(fit) {
   is_linear <- is_least_squares(fit)
   parts <- list(
     model = model, bread = bread / sample_scale(fit), kept = kept, rows = weighted_rows(frame),
-    n = if (is_grouped(frame)) frame$n_rows else frame$n, rank = nrow(bread), is_linear = is_linear,
+    n = if (is_grouped(frame)) frame$n_rows else frame$n, rank = sum(diag(bread) > 0),
+    is_linear = is_linear,
     case_weights = weights * sample_scale(fit) / counts, leverage = leverage,
     # A case that the fit passes through has no residual to judge it by.
     share = replace(1 - leverage, leverage == 1, NaN), deviance = residual("deviance"),
     dispersion = if (is_linear) mean_square_error(fit) else 1
   )
   parts$pearson <- if (is_linear) parts$deviance else residual("pearson")
-  total <- if (is_grouped(frame)) sum(parts$deviance^2) else fit$deviance
+  total <- if (is_grouped(frame) || fit$family == "negbin") {
+    sum(parts$deviance^2 * take_rows(rep_len(counts, length(used_rows(frame))), kept))
+  } else {
+    fit$deviance
+  }
   parts$variance <- total / (parts$n - parts$rank)
   parts$sigma <- sqrt(pmax(0, total - parts$deviance^2 / parts$share) / (parts$n - parts$rank - 1))
   parts
@@ -127,6 +141,7 @@ coefficient_changes <- function(fit, parts, scaled) {
   covariance <- engine_model_covariance(model, parts$bread)
   pull <- parts$deviance / parts$share / if (scaled) parts$sigma else 1
   columns <- estimated_columns(fit)
+  columns <- columns[diag(covariance)[columns] > 0]
   changes <- lapply(columns, function(j) {
     change <- take_rows(along_rows(model, covariance[, j], roots), parts$kept) * pull
     if (scaled) change / sqrt(covariance[j, j]) else change
@@ -140,7 +155,7 @@ coefficient_changes <- function(fit, parts, scaled) {
 #' @param slopes Vector or matrix: that function's slope in each index.
 #' @noRd
 along_rows <- function(model, direction, slopes) {
-  model$indexes[[1]]$offset <- NULL
+  for (k in seq_along(model$indexes)) model$indexes[[k]]$offset <- NULL
   changes <- row_values(model, direction, "index") * slopes
   if (NCOL(changes) == 1) as.vector(changes) else rowSums(changes)
 }
@@ -232,7 +247,7 @@ influence.socreg_fit <- function(model, ...) {
 print.socreg_influence <- function(x, most = 10, ...) {
   limits <- attr(x, "limits")
   measures <- c("leverage", "studentized", "dffits", "cooks_d")
-  if (is.null(limits) || !all(c(measures, "row", "flags") %in% names(x))) {
+  if (!identical(attr(x, "size"), nrow(x)) || !all(c(measures, "row", "flags") %in% names(x))) {
     return(print(as.data.frame(x), ...))
   }
   flagged <- which(nzchar(x$flags))

@@ -2,10 +2,13 @@ r_squared_labels <- c(
   r2 = "R-squared", adjusted = "Adjusted R-squared", weighted = "R-squared of the weighted data",
   mcfadden = "McFadden R-squared", cox_snell = "Cox-Snell R-squared",
   nagelkerke = "Nagelkerke R-squared", mckelvey_zavoina = "McKelvey-Zavoina R-squared",
-  explained_risk = "Explained risk", efron = "Efron R-squared", tjur = "Tjur R-squared"
+  explained_risk = "Explained risk", efron = "Efron R-squared", tjur = "Tjur R-squared",
+  deviance = "Deviance R-squared"
 )
 
 #' Measures of discriminatory power
+#'
+#' How well a model predicts: R-squared, and its analogues for limited responses.
 #'
 #' @param fit A socreg fit.
 #' @return A named numeric vector.
@@ -31,7 +34,16 @@ r_squared_labels <- c(
 #' The latent error's variance is \eqn{\pi^2 / 3} for logit, 1 for probit,
 #' \eqn{\pi^2 / 6} for cloglog, and `trigamma(alpha)` plus \eqn{\pi^2 / 6} for
 #' scobit. Sampling weights are scaled to average 1.
-#' @references DeMaris (2004), chapters 2, 3 and 7.
+#'
+#' Categories and counts have the first three. Ordinal and tobit models have
+#' `mckelvey_zavoina`. Counts, censored outcomes and selected samples have `r2`, the
+#' squared correlation of the outcome with its fitted mean. A Poisson has `deviance`, the
+#' share of the null deviance explained (Cameron and Windmeijer 1996). A continuous
+#' outcome has no `mcfadden`, which would change with its units.
+#' @references DeMaris (2004), chapters 2, 3 and 7 to 10.
+#'
+#' Cameron, A. C. and Windmeijer, F. A. G. (1996). R-squared measures for count data
+#' regression models. *Journal of Business and Economic Statistics*, 14, 209-220.
 #'
 #' Long, J. S. (1997). *Regression Models for Categorical and Limited Dependent
 #' Variables*. Sage. It credits and compares most of these.
@@ -46,6 +58,9 @@ r_squared <- function(fit) {
   if (is_least_squares(check_fit(fit))) {
     return(linear_r_squared(fit))
   }
+  if (!is.null(fit$kind)) {
+    return(limited_r_squared(unclass(check_intact(fit))))
+  }
   cases <- binary_cases(check_intact(fit))
   p <- cases$p
   weights <- cases$events + cases$others
@@ -58,6 +73,44 @@ r_squared <- function(fit) {
     efron = 1 - sum(cases$events * (1 - p)^2 + cases$others * p^2) / risk,
     tjur = sum(cases$events * p) / sum(cases$events) - sum(cases$others * p) / sum(cases$others)
   )
+}
+
+#' The measures for a model of chapters 8 to 10
+#' @param fit An unclassed fit.
+#' @noRd
+limited_r_squared <- function(fit) {
+  frame <- fit$frame
+  weights <- (row_weights(frame) %||% rep(1, frame$n)) * sample_scale(fit)
+  scaled <- -2 * sample_scale(fit) * c(fit$null_likelihood, fit$log_likelihood)
+  measures <- if (fit$kind != "heckman") likelihood_r_squared(scaled[1], scaled[2], frame$n)
+  if (fit$kind == "censored") measures <- measures["cox_snell"]
+  if (has_thresholds(fit) || fit$family == "tobit") {
+    index <- predict_rows(fit, frame, link_target)$estimate
+    error <- if (has_thresholds(fit)) {
+      binary_links[[fit$link]]$latent_variance
+    } else {
+      exp(2 * fit$coefficients[["log_sigma"]])
+    }
+    spread <- weighted_variance(index, weights)
+    measures[["mckelvey_zavoina"]] <- spread / (spread + error)
+  }
+  if (is.null(frame$categories)) {
+    y <- row_response(frame)
+    seen <- !is.na(y)
+    fitted <- y - row_residuals(fit, "response")
+    measures <- c(measures, r2 = squared_correlation(y[seen], fitted[seen], weights[seen]))
+  }
+  c(measures, deviance = if (fit$family == "poisson") 1 - fit$deviance / fit$null.deviance)
+}
+
+#' A variance under weights that count cases, or NA if it is infinite
+#' @param x,weights Numeric vectors.
+#' @noRd
+weighted_variance <- function(x, weights) {
+  x <- x[weights > 0]
+  weights <- weights[weights > 0]
+  spread <- sum(weights * (x - stats::weighted.mean(x, weights))^2) / (sum(weights) - 1)
+  if (is.finite(spread)) spread else NA_real_
 }
 
 #' The measures that need only the two deviances and the number of cases
@@ -97,8 +150,8 @@ binary_cases <- function(fit) {
   weights <- take_rows(frame$unweighted$weights %||% case_weights(frame), frame$rows) %||% 1
   if (has_sampling_weights(fit)) weights <- weights * frame$n / sum(weights)
   list(
-    index = predict_rows(fit, frame, "index")$estimate,
-    p = predict_rows(fit, frame, "value")$estimate,
+    index = predict_rows(fit, frame, link_target)$estimate,
+    p = predict_rows(fit, frame)$estimate,
     events = weights * y, others = weights * (1 - y)
   )
 }
@@ -108,10 +161,6 @@ binary_cases <- function(fit) {
 #' @param cases List from `binary_cases()`.
 #' @noRd
 latent_variances <- function(fit, cases = binary_cases(fit)) {
-  weights <- cases$events + cases$others
-  index <- cases$index[weights > 0]
-  weights <- weights[weights > 0]
   error <- link_functions(fit$family, exp(utils::tail(fit$finite_solution, 1)))$latent_variance
-  spread <- sum(weights * (index - stats::weighted.mean(index, weights))^2) / (sum(weights) - 1)
-  c(index = if (is.finite(spread)) spread else NA, error = error)
+  c(index = weighted_variance(cases$index, cases$events + cases$others), error = error)
 }

@@ -8,16 +8,22 @@
 engine_model <- function(fit, frame = fit$frame,
                          rows = fit$separation$remaining %||% frame$rows) {
   fit <- unclass(fit)
+  if (length(frame$gappy) > 0) frame <- fill_gaps(frame)
   indexes <- lapply(fit$indexes, function(index) {
+    design <- index$design
     list(
-      terms = engine_terms(index$design, frame),
-      offset = if (index$design$takes_offset) frame$offset else index$held_at,
+      terms = engine_terms(design, frame),
+      offset = if (design$takes_offset) {
+        frame$offset
+      } else {
+        index$held_at %||% add_offsets(frame$variables[design$offsets])
+      },
       basis = index$basis
     )
   })
   list(
     family = fit$family, indexes = indexes,
-    responses = list(frame_response(frame)),
+    responses = c(list(frame_response(frame)), fit$constants),
     weights = frame$weights, counts = frame_counts(frame),
     rows = rows, size = frame$size, sample_every = 1L,
     runtime = engine_runtime()
@@ -104,11 +110,32 @@ times_columns <- function(model, vectors) {
   matrix(as.numeric(unlist(products)), length(used_rows(model)), ncol(vectors))
 }
 
-#' The largest magnitude in each column of a model's first index
+#' The largest magnitude in each of a model's columns
 #' @param model An engine model.
 #' @noRd
 column_reach <- function(model) {
-  engine_reach(linear_model(model, model$indexes[[1]]$terms))
+  engine_reach(without_bases(model))
+}
+
+#' A model whose parameters are its coefficients
+#' @param model An engine model.
+#' @noRd
+without_bases <- function(model) {
+  for (k in seq_along(model$indexes)) model$indexes[[k]]$basis <- NULL
+  model
+}
+
+#' How far each row's indexes move along a direction, as a matrix
+#' @param fit A fit.
+#' @param model Its engine model, on any rows.
+#' @param direction Numeric vector: the first coefficients, or all of them.
+#' @noRd
+index_moves <- function(fit, model, direction) {
+  model <- without_bases(model)
+  for (k in seq_along(model$indexes)) model$indexes[[k]]$offset <- NULL
+  whole <- replace(numeric(length(coefficient_names(fit))), seq_along(direction), direction)
+  moves <- as.matrix(row_values(model, whole, "index"))
+  if (has_thresholds(fit)) moves[, 1] - moves[, -1, drop = FALSE] else moves
 }
 
 #' A weighted summary of one vector over a frame's rows of positive weight

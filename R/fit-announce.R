@@ -8,7 +8,9 @@ fit_notices <- function(fit) {
   notices <- list()
   if (ncol(fit$dependencies) > 0) notices$aliased <- aliased_notice(fit)
   if (!is.null(fit$separation)) notices$separation <- separation_notice(fit)
-  if (!is.null(fit$boundary)) notices$boundary <- boundary_notice(fit)
+  if (!is.null(fit$boundary)) {
+    notices$boundary <- if (is.null(fit$kind)) alpha_notice(fit) else boundary_notice(fit)
+  }
   if (isFALSE(fit$converged)) notices$not_converged <- convergence_notice(fit)
   notices$leverage_one <- leverage_notice(fit, fit$variance)
   notices$exact_fit <- exact_fit_notice(fit)
@@ -27,11 +29,11 @@ announce <- function(notices) {
 
 #' Which coefficients take a real part in each of some combinations of columns
 #' @param fit A fit.
-#' @param vectors Matrix with a row for each column of the design.
+#' @param vectors Matrix with a row for each of the first coefficients, or all.
 #' @return Logical matrix of the same shape.
 #' @noRd
 involved_columns <- function(fit, vectors) {
-  reach <- column_reach(engine_model(fit, rows = fit$frame$rows))
+  reach <- column_reach(engine_model(fit, rows = fit$frame$rows))[seq_len(nrow(vectors))]
   share <- abs(vectors) * ifelse(reach > 0, reach, 1)
   share > 1e-9 * rep(apply(share, 2, max), each = nrow(share))
 }
@@ -40,13 +42,15 @@ involved_columns <- function(fit, vectors) {
 #' @param fit A fit.
 #' @noRd
 aliased_notice <- function(fit) {
-  names <- fit_design(fit)$names
+  names <- coefficient_names(fit)
   involved <- involved_columns(fit, fit$dependencies)
-  aliased <- last_columns(fit$dependencies)
+  aliased <- aliased_columns(fit)
+  constants <- names[!coefficient_roles(fit)$is_slope]
   reasons <- vapply(utils::head(seq_along(aliased), 3), function(k) {
     others <- names[setdiff(which(involved[, k]), aliased[k])]
+    others <- unique(replace(others, others %in% constants, "(Intercept)"))
     paste(name_listing(names[aliased[k]]), if (length(others) == 0) {
-      "is 0 in every row used"
+      "is 0 in every row that informs it"
     } else if (identical(others, "(Intercept)")) {
       "is constant in the rows used"
     } else {

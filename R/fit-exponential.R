@@ -57,7 +57,7 @@ estimate_exponential <- function(fit) {
   fit <- record_maximum(fit, gauss_newton(fit, log(mean)))
   fit$null.deviance <- -2 * sample_scale(fit) * gauss_newton(prepare_design(null), log(mean))$value
   fit$df.null <- frame$n - design$intercept
-  fitted <- predict_rows(fit, frame, "value")$estimate
+  fitted <- predict_rows(fit, frame)$estimate
   fit$squared_correlation <- squared_correlation(
     row_response(frame), fitted, take_rows(case_weights(frame), frame$rows)
   )

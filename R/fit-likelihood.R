@@ -117,7 +117,7 @@ record_maximum <- function(fit, solution) {
   fit$history <- solution$history
   fit$log_likelihood <- solution$value
   information <- solution$information
-  if (fit$information != "observed" && (fit$family != "logit" || fit$firth)) {
+  if (fit$information != "observed" && (!is_canonical(fit) || fit$firth)) {
     totals <- engine_totals(
       engine_model(fit), fit$finite_solution, fit$information, TRUE
     )
@@ -126,8 +126,17 @@ record_maximum <- function(fit, solution) {
   }
   if (fit$firth) fit$penalised_likelihood <- solution$value
   fit$deviance <- -2 * fit$log_likelihood * sample_scale(fit)
-  fit$bread <- invert(information)
+  fit$bread <- invert_free(information, fit$fixed)
   fit
+}
+
+#' Are a fit's observed and expected information the same?
+#' @param fit A fit.
+#' @noRd
+is_canonical <- function(fit) {
+  fit$family %in% c(
+    "least_squares", "logit", "multinomial", "poisson", "poisson_truncated", "poisson_hurdle"
+  )
 }
 
 #' The inverse of an information matrix, or NA where it has none
@@ -137,6 +146,20 @@ invert <- function(information) {
   engine_invert(information, engine_runtime()) %||% (information * NA)
 }
 
+#' The inverse of an information matrix, with zeros for some parameters
+#' @inheritParams invert
+#' @param fixed Integer positions of working parameters that are taken as known,
+#'   because they have run to a limit.
+#' @noRd
+invert_free <- function(information, fixed) {
+  if (length(fixed) == 0) {
+    return(invert(information))
+  }
+  inverse <- 0 * information
+  inverse[-fixed, -fixed] <- invert(information[-fixed, -fixed, drop = FALSE])
+  inverse
+}
+
 #' Maximise with some coefficients held at given values
 #' @param fit A likelihood fit.
 #' @param held Integer positions of coefficients.
@@ -144,5 +167,5 @@ invert <- function(information) {
 #' @param model The fit's engine model.
 #' @noRd
 maximise_holding <- function(fit, held, start, model = engine_model(fit)) {
-  maximise(model, start, fit$reach, fit$control, held, firth = fit$firth)
+  maximise(model, start, fit$reach, fit$control, union(held, fit$held), firth = fit$firth)
 }

@@ -50,7 +50,7 @@ fit_lpm <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
     fit$weighting <- list(kind = "probability")
   }
   fit <- finish_fit(estimate_weights(fit))
-  fit$impossible <- count_impossible(fit, predict_rows(unclass(fit), fit$frame, "value")$estimate)
+  fit$impossible <- count_impossible(fit, predict_rows(unclass(fit), fit$frame)$estimate)
   fit
 }
 
@@ -74,7 +74,7 @@ count_impossible <- function(fit, p) {
 #' @inheritParams variance_model
 #' @noRd
 probability_weights <- function(first) {
-  p <- predict_rows(first, first$frame, "value")$estimate
+  p <- predict_rows(first, first$frame)$estimate
   outside <- p < bound_rounding | p > 1 - bound_rounding
   p[outside] <- 0.01
   list(

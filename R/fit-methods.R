@@ -64,7 +64,10 @@ df.residual.socreg_fit <- function(object, ...) {
 #' @rdname fit-methods
 #' @export
 sigma.socreg_fit <- function(object, ...) {
-  sqrt(mean_square_error(object))
+  if ("log_sigma" %in% names(object$coefficients)) {
+    return(exp(object$coefficients[["log_sigma"]]))
+  }
+  object[["sigma"]] %||% sqrt(mean_square_error(object))
 }
 
 #' @rdname fit-methods
@@ -80,6 +83,7 @@ logLik.socreg_fit <- function(object, ...) {
   fit <- unclass(check_fit(object))
   frame <- fit$frame
   check_unbiased(fit, "A likelihood, AIC or BIC")
+  check_has_likelihood(fit, "AIC, BIC or a likelihood-ratio test")
   if (has_sampling_weights(fit)) {
     abort(
       "invalid_statistic",
@@ -111,7 +115,10 @@ normal_likelihood <- function(fit, error_squares) {
 #' @rdname fit-methods
 #' @export
 formula.socreg_fit <- function(x, ...) {
-  stats::formula(x$terms)
+  formula <- stats::formula(x$terms)
+  second <- x$parts$second$formula
+  if (!is.null(second)) formula[[3]] <- call("|", formula[[3]], second[[3]])
+  formula
 }
 
 #' @rdname fit-methods
@@ -154,5 +161,17 @@ model.frame.socreg_fit <- function(formula, data = NULL, ...) {
 model.matrix.socreg_fit <- function(object, data = NULL, ...) {
   # A model frame's variables are already computed.
   frame <- if (is.null(attr(data, "terms"))) stats::model.frame(object, data) else data
-  stats::model.matrix(attr(frame, "terms"), frame, contrasts.arg = object$contrasts)
+  columns <- stats::model.matrix(attr(frame, "terms"), frame, contrasts.arg = object$contrasts)
+  if (!has_thresholds(object)) {
+    return(columns)
+  }
+  assign <- attr(columns, "assign")[-1]
+  structure(columns[, -1, drop = FALSE], assign = assign, contrasts = object$contrasts)
+}
+
+#' Does a fit have a true likelihood?
+#' @param fit A fit.
+#' @noRd
+has_likelihood <- function(fit) {
+  !has_sampling_weights(fit) && is.null(fit$shrinkage) && fit$family != "heckman_steps"
 }

@@ -2,7 +2,8 @@
 #
 # Beside lm's fields, a fit holds:
 #   frame            the data (see frame-build.R)
-#   family, indexes  the engine's family; for each index its design and basis
+#   family, indexes  the engine's family and its indexes (see fit-indexes.R)
+#   kind, constants  for chapters 8 to 10: see fit-limited.R
 #   finite_solution  the coefficients with a finite stand-in for NA and Inf
 #   dependencies     a column for each aliased coefficient, giving an index of 0
 #   bread, variance  see infer-variance.R
@@ -25,15 +26,22 @@ new_fit <- function(request, family, classes, code_outcome, ...) {
   frame <- code_outcome(built$frame)
   frame <- settle_weights(frame, request, "socreg_linear" %in% classes)
   frame <- settle_levels(frame)
-  design <- build_design(built$terms, frame$variables, request$contrasts)
-  check_variance_type(request$vcov, frame$cluster)
+  contrasts <- request$contrasts
+  if (length(built$parts) > 0 && is.list(contrasts)) {
+    elsewhere <- names(frame$variables)[-seq_along(attr(built$terms, "variables")[-1])]
+    contrasts <- contrasts[!rlang::names2(contrasts) %in% elsewhere]
+  }
+  design <- build_design(built$terms, frame$variables, contrasts)
+  check_variance_type(request$vcov, frame$cluster, family)
   fit <- list(
     format_version = format_version, call = request$call, terms = built$terms,
     na.action = built$na.action, contrasts = design$contrasts,
     frame = frame, family = family, indexes = list(list(design = design)),
     variance_type = request$vcov, settings = request$settings, ...
   )
-  fit$parts <- if (length(built$parts) > 0) lapply(built$parts, part_design, frame$variables)
+  if (length(built$parts) > 0) {
+    fit$parts <- lapply(built$parts, part_design, frame$variables, request$contrasts)
+  }
   class(fit) <- c(classes, "socreg_fit")
   fit
 }
@@ -56,7 +64,7 @@ estimate <- function(fit) {
   run <- estimator(fit)
   # `$` on a classed list looks for a method each time.
   fit <- unclass(fit)
-  fit[c("separation", "boundary", "notices")] <- NULL
+  fit[c("separation", "boundary", "notices", "fixed", "held")] <- NULL
   fit <- guard_overflow(fit$frame, run(fit))
   fit$variance <- compute_variance(fit, fit$variance_type, fit$frame$cluster)
   class(fit) <- classes
@@ -68,40 +76,6 @@ estimate <- function(fit) {
 #' @noRd
 estimator <- function(fit) {
   UseMethod("estimator")
-}
-
-#' The design of a fit's formula
-#' @param fit A fit.
-#' @noRd
-fit_design <- function(fit) {
-  .subset2(fit, "indexes")[[1]]$design
-}
-
-#' The positions of the variables that a fit's formula and offset need
-#' @param fit A fit.
-#' @noRd
-predictor_positions <- function(fit) {
-  c(seq_len(length(attr(fit$terms, "variables")) - 1)[-1], offset_argument(fit$frame))
-}
-
-#' The names of the coefficients that the engine estimates
-#' @param fit A fit.
-#' @noRd
-coefficient_names <- function(fit) {
-  unlist(lapply(fit$indexes, function(index) index$design$names))
-}
-
-#' The positions of the coefficients that have a working parameter
-#' @param fit A fit.
-#' @noRd
-estimated_columns <- function(fit) {
-  first <- 0
-  kept <- integer()
-  for (index in fit$indexes) {
-    kept <- c(kept, first + index$basis$kept)
-    first <- first + length(index$design$names)
-  }
-  kept
 }
 
 #' A fit with its coefficients named, and NA where aliased
@@ -147,10 +121,11 @@ abort_overflow <- function(frame) {
 #' @noRd
 lazy_fields <- list(
   residuals = function(fit) {
-    row_residuals(check_intact(fit), "working", named = TRUE)
+    type <- if (is.null(fit$kind) || fit$family == "poisson") "working" else "response"
+    row_residuals(check_intact(fit), type, named = TRUE)
   },
-  fitted.values = function(fit) row_fitted(check_intact(fit), "value"),
-  linear.predictors = function(fit) row_fitted(check_intact(fit), "index"),
+  fitted.values = function(fit) row_fitted(check_intact(fit), "response"),
+  linear.predictors = function(fit) row_fitted(check_intact(fit), "link"),
   weights = function(fit) row_weights(check_intact(fit)$frame),
   prior.weights = function(fit) lazy_fields$weights(fit) %||% rep(1, fit$frame$n),
   y = function(fit) {

@@ -69,7 +69,7 @@ estimate_scobit <- function(fit) {
 #' @noRd
 with_alpha <- function(fit) {
   fit$family <- "scobit"
-  fit$indexes[[2]] <- list(design = constant_design("log_alpha"), basis = plain_basis(0))
+  fit$indexes[[2]] <- ancillary_index("log_alpha")
   fit
 }
 
@@ -141,7 +141,7 @@ scobit_without_estimates <- function(scobit, edge, log_alpha) {
 #' Say where alpha has gone
 #' @param fit A scobit fit on its boundary.
 #' @noRd
-boundary_notice <- function(fit) {
+alpha_notice <- function(fit) {
   if (fit$boundary == "cloglog") {
     return(c(
       "Alpha runs to infinity, where scobit becomes the complementary log-log

@@ -159,9 +159,10 @@ mark_separated <- function(fit) {
 separation_notice <- function(fit) {
   separation <- fit$separation
   frame <- fit$frame
-  names <- fit_design(fit)$names
+  names <- coefficient_names(fit)[seq_along(separation$direction)]
   infinite <- names[separation$direction != 0]
-  causes <- if (length(infinite) > 1) setdiff(infinite, "(Intercept)") else infinite
+  causes <- intersect(infinite, names[coefficient_roles(fit)$is_slope])
+  if (length(causes) == 0) causes <- infinite
   unknown <- setdiff(names[separation$undetermined], infinite)
   category <- separated_reference(fit)
   count <- function(rows) {
@@ -175,17 +176,28 @@ separation_notice <- function(fit) {
     paste0(
       "Separation: ", category %||% name_listing(causes),
       if (length(causes) == 1 || !is.null(category)) " predicts" else " predict",
-      " the outcome perfectly in ", count(separation$rows), ", so the ",
+      if (is.null(fit$kind)) {
+        " the outcome perfectly in "
+      } else {
+        " for certain that some outcomes do not occur in "
+      },
+      count(separation$rows), ", so the ",
       if (length(infinite) == 1) "coefficient is" else "coefficients are", " infinite",
       if (!is.null(category)) paste(" for", name_listing(infinite)), ". ",
-      if (length(separation$remaining) > 0) {
+      if (!is.null(fit$kind)) {
+        "The other estimates are those of that limit."
+      } else if (length(separation$remaining) > 0) {
         paste0("Other estimates rest on the remaining ", count(separation$remaining), ".")
       } else {
         "No rows remain."
       },
       if (length(unknown) > 0) paste0(" Nothing is left to determine ", name_listing(unknown), ".")
     ),
-    "For finite estimates, use `fit_logit(firth = TRUE)` or merge sparse categories."
+    if (is.null(fit$kind)) {
+      "For finite estimates, use `fit_logit(firth = TRUE)` or merge sparse categories."
+    } else {
+      "For finite estimates, merge sparse categories or leave those terms out."
+    }
   )
 }
 
@@ -199,7 +211,8 @@ separated_reference <- function(fit) {
   for (name in names(factors)) {
     x <- factors[[name]]
     found <- unique(as.character(x[separation$rows]))
-    is_whole <- length(separation$remaining) > 0 && !any(x[separation$remaining] %in% found)
+    others <- setdiff(weighted_rows(fit$frame), separation$rows)
+    is_whole <- length(others) > 0 && !any(x[others] %in% found)
     if (is_whole && category_levels(x)[1] %in% found) {
       return(paste(name_listing(name), "being", listing(found)))
     }

@@ -196,7 +196,7 @@ model_title.socreg_shrunk <- function(fit) {
   if (is.null(setting$drop)) {
     paste0(
       "Ridge regression with k = ", format(setting$k, digits = 4),
-      if (setting$is_suggested) " (Hoerl, Kennard and Baldwin's)"
+      if (setting$is_suggested) ", by Hoerl, Kennard and Baldwin's rule"
     )
   } else {
     total <- nrow(fit$components)
@@ -217,5 +217,5 @@ statistic_lines.socreg_shrunk <- function(fit) {
 
 #' @export
 detail_lines.socreg_pcr <- function(fit) {
-  table_lines(fit$components)
+  c("The regression on each component, in the outcome's units", table_lines(fit$components))
 }

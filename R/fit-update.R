@@ -24,24 +24,42 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
     abort("bad_argument", "Name each argument to change, as in {.code data = survey}.")
   }
   formula <- stats::formula(fit)
-  if (!missing(formula.)) formula <- stats::update.formula(formula, formula.)
+  if (!missing(formula.)) formula <- revise_formula(formula, formula.)
   call <- fit$call
   call[names(fit$settings)] <- fit$settings
   if (!is.null(call$contrasts)) {
-    kept <- names(term_expressions(stats::terms(formula)))
-    call$contrasts <- fit$contrasts[names(fit$contrasts) %in% kept]
+    kept <- names(term_expressions(stats::terms(Formula::Formula(formula))))
+    schemes <- c(fit$contrasts, fit$parts$second$contrasts)
+    schemes <- c(schemes[names(schemes) %in% kept], fit$parts$selection$contrasts)
+    call$contrasts <- schemes[!duplicated(names(schemes))]
   }
   if (!"data" %in% names(changes)) call <- with_own_data(call, fit, env)
   # The fit's own columns do not include one that the formula only removes.
-  if (is.data.frame(call$data)) formula <- stats::update.formula(formula, . ~ .)
+  if (is.data.frame(call$data)) formula <- revise_formula(formula, . ~ .)
   environment(formula) <- update_environment(fit, env, !"data" %in% names(changes))
   call$formula <- formula
+  if (!is.null(call$selection)) {
+    call$selection <- as.call(as.list(fit$parts$selection$formula))
+  }
   for (name in names(changes)) call[[name]] <- changes[[name]]
   if (!evaluate) {
     return(call)
   }
   call[[1]] <- call("::", quote(socreg), call[[1]])
   eval(call, environment(formula))
+}
+
+#' `update.formula()`, for formulas of one part or two
+#' @param old,new Formulas.
+#' @noRd
+revise_formula <- function(old, new) {
+  new <- stats::as.formula(new)
+  if (!rlang::is_call(old[[3]], "|") && !rlang::is_call(rlang::f_rhs(new), "|")) {
+    return(stats::update.formula(old, new))
+  }
+  # With no bar, the second part has the first one's terms.
+  if (!rlang::is_call(old[[3]], "|")) old[[3]] <- call("|", old[[3]], old[[3]])
+  stats::formula(stats::update(Formula::Formula(old), new))
 }
 
 #' A call with the fit's own columns in place of those that cannot be found

@@ -102,7 +102,7 @@ variance_model <- function(first) {
     precisions = exp(-row_values(whole, solved$coefficients, "index")),
     coefficients = stats::setNames(ifelse(is_kept, solved$coefficients, NA), design$names),
     errors = ifelse(is_kept, errors, NA), df = df, exact_rows = sum(!usable),
-    phrase = "1 over the variance that the model below predicts"
+    phrase = "1 over the variance that an exponential model predicts"
   )
 }
 

@@ -6,6 +6,7 @@
 #   inputs         the columns that they are computed from, where those differ
 #   recipes        how to compute each variable from new data
 #   response       the coded outcome, where that is not the first variable
+#   gappy          in a selected sample, the variables that unselected rows may lack
 #   offset, weights, counts, weight_type, cluster, row_names, fingerprint
 
 #' Build the frame of a fitter's request
@@ -28,7 +29,7 @@ build_frame <- function(request) {
     read <- read[-removed]
   }
   read[["(offset)"]] <- read_argument(request$offset, data, "offset")
-  parts <- lapply(request$parts, read_part, terms, data)
+  parts <- Map(read_part, request$parts, names(request$parts), list(terms), list(data))
   for (part in parts) {
     added <- setdiff(names(part$expressions), names(read))
     read[added] <- Map(read_expression, part$expressions[added], list(data), list(part$env), added)
@@ -45,7 +46,12 @@ build_frame <- function(request) {
     # data.table edits its columns in place, so they cannot be shared.
     frame <- rlang::duplicate(frame)
   }
-  frame <- drop_missing(frame, spoilers, request$na.action)
+  frame$outcome_is_text <- is.character(read[[1]]$value)
+  frame <- if (is.null(parts$selection)) {
+    drop_missing(frame, spoilers, request$na.action)
+  } else {
+    drop_missing_if_selected(frame, parts$selection, spoilers, request$na.action)
+  }
   frame$offset <- sum_offsets(frame, attr(terms, "offset"))
   frame$cluster <- read_cluster(request$cluster, data, frame)
   list(
@@ -143,7 +149,16 @@ offset_argument <- function(frame) {
 #' @param positions Integer positions of the formula's offsets.
 #' @noRd
 sum_offsets <- function(frame, positions) {
-  offsets <- frame$variables[c(positions, offset_argument(frame))]
+  add_offsets(frame$variables[c(positions, offset_argument(frame))])
+}
+
+#' The sum of some offsets, or `NULL` if there are none
+#' @param offsets Named list of variables.
+#' @noRd
+add_offsets <- function(offsets) {
+  if (length(offsets) == 0) {
+    return(NULL)
+  }
   for (name in names(offsets)) {
     if (is.factor(offsets[[name]]) || NCOL(offsets[[name]]) > 1) {
       abort("bad_variable", "The offset {.code {name}} must be one column of numbers.")

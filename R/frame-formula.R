@@ -157,16 +157,38 @@ term_expressions <- function(terms) {
   expressions
 }
 
-#' A one-sided formula that shares the main formula's outcome and rows
-#' @param formula One-sided formula, in which `.` is the main formula's right side.
+#' One of a model's other formulas, which shares the main one's rows
+#' @param formula A formula. Without a left side, it takes the main one's.
+#' @param name String: the part's name.
 #' @param main The main formula's terms.
 #' @param data Data frame, list, environment or `NULL`.
 #' @noRd
-read_part <- function(formula, main, data) {
-  whole <- stats::update.formula(stats::formula(main), formula)
+read_part <- function(formula, name, main, data) {
+  is_equation <- name %in% c("second", "selection")
+  whole <- if (!is_equation) {
+    stats::update.formula(stats::formula(main), formula)
+  } else {
+    rlang::new_formula(rlang::f_lhs(formula) %||% main[[2]], rlang::f_rhs(formula))
+  }
   terms <- read_terms(whole, data)
-  attr(terms, "intercept") <- 1L
+  if (!is_equation) attr(terms, "intercept") <- 1L
+  removed <- removed_variables(terms)
+  if (length(removed) > 0) terms <- drop_variables(terms, removed)
+  environment(terms) <- globalenv()
   list(terms = terms, expressions = term_expressions(terms), env = environment(formula))
+}
+
+#' A request whose formula, if it is `y ~ x | z`, is split at the bar
+#' @param request List from `read_request()`.
+#' @noRd
+split_at_bar <- function(request) {
+  formula <- request$formula
+  if (inherits(formula, "Formula")) formula <- request$formula <- stats::formula(formula)
+  if (rlang::is_formula(formula, lhs = TRUE) && rlang::is_call(formula[[3]], "|")) {
+    request$formula[[3]] <- formula[[3]][[2]]
+    request$parts$second <- rlang::new_formula(NULL, formula[[3]][[3]], environment(formula))
+  }
+  request
 }
 
 #' Refuse other packages' notation for fixed and random effects, which R would
@@ -185,6 +207,7 @@ check_bar <- function(expression, data, env, name) {
   if (!all(vapply(as.list(expression)[-1], is_condition, NA))) {
     abort(
       "bad_formula", "{.code {name}} has a bar, which this model does not take.",
+      i = "A bar sets off the second part of a model with a hurdle or inflated zeros.",
       i = "For fixed effects, add the groups as a term, as in {.code + factor(school)}.",
       i = "There are no random effects. To allow for groups, use {.code cluster = ~ school}."
     )

@@ -34,7 +34,8 @@ code_numeric_outcome <- function(frame) {
       "bad_outcome",
       "The outcome {.var {name}} must be numbers, but it has the categories
        {listing(levels(y))}.",
-      i = "For two categories, use {.fn fit_logit} or {.fn fit_probit}."
+      i = "For two categories, use {.fn fit_logit}. For more, use {.fn fit_multinomial} or
+           {.fn fit_ordinal}."
     )
   }
   if (NCOL(y) > 1) {
@@ -100,7 +101,8 @@ code_event <- function(frame, values, event) {
       "The outcome {.var {name}} must have two values, but it has
        {format_count(length(values))}: {listing(shown, quote = '')}.",
       i = "Set the others to NA to leave them out, or say which is the event
-           with a comparison, as in {.code {name} == {deparse(values[length(values)])} ~ ...}."
+           with a comparison, as in {.code {name} == {deparse(values[length(values)])} ~ ...}.",
+      i = "To model them all, use {.fn fit_multinomial} or {.fn fit_ordinal}."
     )
   }
   chosen <- choose_event(event, values, labels, shown, name)

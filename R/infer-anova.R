@@ -25,7 +25,9 @@
 #'   penalised likelihood of the larger model for both.
 #'
 #'   Models must have the same outcome, rows and weights, and must really be
-#'   nested. All of this is checked. A logit is nested in a scobit.
+#'   nested. All of this is checked. A logit is nested in a scobit, and a Poisson in a
+#'   negative binomial, with a p-value that allows for theta's boundary. A term is tested
+#'   in every equation that shares the first formula.
 #' @references DeMaris (2004), chapters 3 and 7.
 #' @examples
 #' short <- fit_ols(salary ~ years_since_phd, professors)
@@ -60,7 +62,7 @@ anova.socreg_fit <- function(object, ..., test = NULL,
 #' @noRd
 choose_test <- function(fits, test) {
   is_linear <- is_least_squares(fits[[1]])
-  sandwiches <- Filter(function(fit) fit$variance$is_sandwich, fits)
+  sandwiches <- Filter(needs_wald, fits)
   if (is.null(test) || identical(test, "none")) {
     return(if (length(sandwiches) > 0) "Wald" else if (is_linear) "F" else "LRT")
   }
@@ -77,6 +79,13 @@ choose_test <- function(fits, test) {
   test
 }
 
+#' Are a fit's likelihood-ratio and F tests invalid?
+#' @param fit A fit.
+#' @noRd
+needs_wald <- function(fit) {
+  fit$variance$is_sandwich || fit$family == "heckman_steps"
+}
+
 #' Test a smaller model against a larger one that contains it
 #' @param smaller,larger Fits.
 #' @param test String from `choose_test()`.
@@ -89,6 +98,9 @@ compare_pair <- function(smaller, larger, test, largest = larger,
   gain <- smaller$deviance - larger$deviance
   if (df == 0) {
     return(test_result(test, NA, 0))
+  }
+  if (test == "LRT" && adds_dispersion(smaller, larger)) {
+    return(boundary_result(2 * (larger$log_likelihood - smaller$log_likelihood), df))
   }
   switch(test,
     F = test_result("F", gain / df / mean_square_error(largest), c(df, largest$df.residual)),
@@ -114,6 +126,7 @@ embedded_solution <- function(smaller, larger, nesting) {
 #' @inheritParams compare_pair
 #' @noRd
 score_statistic <- function(smaller, larger, nesting) {
+  if (adds_dispersion(smaller, larger)) refuse_boundary_test()
   if (larger$firth || !is.null(smaller$separation) || !is.null(smaller$boundary)) {
     abort(
       "invalid_statistic",
@@ -124,7 +137,7 @@ score_statistic <- function(smaller, larger, nesting) {
   # The larger model's own estimates play no part, so they may be infinite.
   whole <- unclass(larger)
   whole$separation <- NULL
-  whole <- prepare_design(if (whole$link == "scobit") with_alpha(whole) else whole)
+  whole <- prepare_indexes(if (identical(whole$link, "scobit")) with_alpha(whole) else whole)
   totals <- engine_totals(
     engine_model(whole), embedded_solution(smaller, whole, nesting), "expected", TRUE
   )
@@ -157,8 +170,9 @@ nested_table <- function(fits, largest, test) {
     pair <- fits[c(k - 1, k)]
     check_comparable(pair[[1]], pair[[2]])
     pair <- pair[order(c(pair[[1]]$rank, pair[[2]]$rank))]
-    if (inherits(pair[[1]], "socreg_scobit") && !inherits(pair[[2]], "socreg_scobit")) {
-      abort("not_nested", "The models are not nested: a logit cannot reproduce a scobit.")
+    extra <- setdiff(ancillary_names(pair[[1]]), ancillary_names(pair[[2]]))
+    if (length(extra) > 0) {
+      abort("not_nested", "The models are not nested: only the smaller has {name_listing(extra)}.")
     }
     if (test == "Wald") check_same_variance(pair[[1]], pair[[2]])
     nesting <- nest(pair[[1]], pair[[2]])
@@ -166,6 +180,10 @@ nested_table <- function(fits, largest, test) {
   })
   df <- vapply(fits, `[[`, 0, "df.residual")
   deviance <- vapply(fits, `[[`, 0, "deviance")
+  if (any(vapply(fits, inherits, NA, "socreg_negbin"))) {
+    # A Poisson's own deviance has another origin.
+    deviance <- -2 * vapply(fits, `[[`, 0, "log_likelihood")
+  }
   table <- list(df, deviance, c(NA, -diff(df)), c(NA, -diff(deviance)))
   names(table) <- if (is_least_squares(largest)) {
     c("Res.Df", "RSS", "Df", "Sum of Sq")
@@ -174,6 +192,8 @@ nested_table <- function(fits, largest, test) {
   }
   if (test == "Wald") table <- table[c(1, 3)]
   formulas <- vapply(fits, function(fit) expression_name(stats::formula(fit)), "")
+  fitters <- vapply(fits, function(fit) sub("fit_", "", as.character(fit$call[[1]])), "")
+  if (length(unique(fitters)) > 1) formulas <- paste0(formulas, " (", fitters, ")")
   anova_table(
     c(table, test_columns(c(list(NULL), tests), test, largest)), seq_along(fits),
     largest, test, paste0("Model ", seq_along(fits), ": ", formulas, collapse = "\n")
@@ -226,6 +246,9 @@ anova_table <- function(columns, rows, fit, test, detail) {
     Rao = "Analysis of deviance: score tests",
     Wald = paste(c("Wald tests", fit$variance$label), collapse = "; standard errors: ")
   )
+  if ("RSS" %in% names(columns)) {
+    detail <- paste0(detail, "\nRSS is the residual sum of squares, which the book calls SSE.")
+  }
   structure(
     columns,
     row.names = as.character(rows), heading = c(paste0(title, "\n"), detail),

@@ -9,7 +9,7 @@
 #' @param cluster One-sided formula: the clusters to draw. The default is the fit's
 #'   own, if it has any.
 #' @param level Number: the confidence level.
-#' @inheritParams chow_test
+#' @param data Data frame that holds the clusters. The default is the fitted data.
 #' @return A data frame of `term`, the fit's `estimate`, its `bias`, the bootstrap
 #'   `std.error`, and the percentile interval `conf.low` to `conf.high`. Its
 #'   attribute `replicates` is the matrix of estimates, and `failures` counts the
@@ -145,7 +145,7 @@ replicator <- function(plain, fit) {
 #' @noRd
 quick_solver <- function(plain) {
   if (!is.null(plain$weighting) || !is.null(plain$shrinkage) || inherits(plain, "socreg_scobit") ||
-    isTRUE(plain$firth)) {
+    isTRUE(plain$firth) || !is.null(plain$boundary) || plain$family == "heckman_steps") {
     return(NULL)
   }
   model <- engine_model(plain)

@@ -15,7 +15,7 @@
 #'   linear model it is \eqn{V_f - V_r \, MSE_f / MSE_r}. For a likelihood model it is
 #'   \eqn{V_f + V_r J V_r - 2 V_r}, where \eqn{J} is the shared columns' block of the
 #'   full model's information. Under robust or clustered errors or sampling weights,
-#'   for scobit and exponential models, and wherever that formula is not positive, it
+#'   for all but logit, probit and cloglog, and wherever that formula is not positive, it
 #'   comes from the two fits' scores together.
 #'
 #'   A binary model's coefficients are relative to its latent error, so they grow
@@ -61,7 +61,7 @@ coef_change_test <- function(reduced, full, terms = NULL) {
     split = if (inherits(full, "socreg_binary")) rescaling_split(reduced, full, pairs, table),
     method = "Test of change in coefficients", titles = inference_titles(full, 0.95),
     data.name = vapply(list(reduced, full), function(x) expression_name(stats::formula(x)), ""),
-    notes = variance_note(full)
+    notes = c("Each difference is the reduced coefficient less the full one.", variance_note(full))
   ), class = c("socreg_change_test", "htest"))
 }
 
@@ -81,8 +81,8 @@ shared_slopes <- function(reduced, full, terms) {
   }
   check_same_variance(reduced, full)
   nesting <- nest(reduced, full)
-  design <- fit_design(reduced)
-  partner <- match(design$names, fit_design(full)$names)
+  names <- names(reduced$coefficients)[seq_len(ncol(nesting$columns))]
+  partner <- match(names, names(full$coefficients))
   involved <- involved_columns(full, nesting$columns)
   is_shared <- colSums(involved) == 1 & involved[cbind(partner, seq_along(partner))] %in% TRUE &
     abs(nesting$columns[cbind(partner, seq_along(partner))] - 1) < 1e-8
@@ -90,9 +90,9 @@ shared_slopes <- function(reduced, full, terms) {
     reduced$coefficients[seq_along(partner)] + full$coefficients[partner]
   )
   columns <- if (is.null(terms)) {
-    setdiff(which(is_shared), which(design$intercept))
+    intersect(which(is_shared), which(coefficient_roles(reduced)$is_slope))
   } else {
-    check_coefficients(terms, design$names)
+    check_coefficients(terms, names)
   }
   if (length(columns) == 0 || !all(is_shared[columns])) {
     abort(
@@ -142,14 +142,15 @@ change_variances <- function(reduced, full, pairs) {
 coefficient_scores <- function(fit, column) {
   model <- engine_model(fit)
   information <- variance_information(fit, fit$variance$type)
-  direction <- engine_model_covariance(model, bread_for(fit, model, information))[, column]
+  map <- engine_basis_map(model)
+  direction <- drop(map %*% crossprod(bread_for(fit, model, information), map[column, ]))
   weights <- row_weights(fit$frame) %||% 1
   contribution <- function(response, share) {
-    model$responses <- list(response)
+    model$responses[[1]] <- response
     slopes <- row_values(model, fit$finite_solution, "slope", "observed")
     replace(along_rows(model, direction, slopes) * weights * share, weights * share == 0, 0)
   }
-  if (is_least_squares(fit)) {
+  if (!inherits(fit, "socreg_binary")) {
     return(cbind(contribution(model$responses[[1]], 1)))
   }
   y <- row_response(fit$frame)
@@ -212,7 +213,7 @@ rescaling_split <- function(reduced, full, pairs, table) {
 print.socreg_change_test <- function(x, ...) {
   titles <- c(
     x$titles,
-    reduced = "Reduced", full = "Full", estimate = "Change", rescaling = "Rescaling",
+    reduced = "Reduced", full = "Full", estimate = "Difference", rescaling = "Rescaling",
     confounding = "Confounding"
   )
   print_blocks(
@@ -220,7 +221,7 @@ print.socreg_change_test <- function(x, ...) {
     table_lines(x$table, titles),
     if (!is.null(x$split)) {
       c(
-        "Karlson-Holm-Breen split of each change, with the test of confounding",
+        "Karlson-Holm-Breen split of each difference, with the test of confounding",
         table_lines(x$split, titles)
       )
     },

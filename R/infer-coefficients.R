@@ -1,29 +1,31 @@
-#' Odds ratios
+#' Odds ratios and rate ratios
 #'
-#' The factor \eqn{e^b} by which one more unit of a predictor multiplies the odds
-#' of the event in a logit model. In a cloglog model it multiplies the hazard,
-#' \eqn{-\log(1 - P)}, and the printout says so. Probit and scobit coefficients
-#' are the logs of no ratio, so use [partial_effects()] for those.
+#' The factor \eqn{e^b} by which one more unit of a predictor multiplies:
+#' * in a logit, the odds of the event;
+#' * in a multinomial logit, the odds of a category against the reference;
+#' * in an ordered logit, the odds of being above any threshold;
+#' * in a cloglog model, the hazard, \eqn{-\log(1 - P)};
+#' * in a count model, the count equation's mean, and any second part's odds.
 #'
-#' @param fit A logit or cloglog fit.
-#' @inheritParams confint.socreg_fit
+#' The two names are one function, and the printout says which ratio it shows. Other
+#' models' coefficients are the logs of no ratio, so use [partial_effects()] for those.
+#'
+#' @param fit A fit of one of those models.
+#' @param level Number: the confidence level.
+#' @param method String: `"wald"` or `"profile"`, as for [confint()][confint.socreg_fit].
 #' @return A data frame of `term`, `estimate`, its `std.error` by the delta method,
 #'   the coefficient's test (`statistic`, `p.value`), `conf.low` and `conf.high`.
-#'   The intercept's row is the odds themselves when every predictor is 0.
-#' @references DeMaris (2004), chapter 7.
+#'   The intercept's row is the odds or mean itself when every predictor is 0.
+#' @references DeMaris (2004), chapters 7, 8 and 10.
 #' @examples
 #' odds_ratios(fit_logit(working ~ young_children + age + college, wives))
+#' rate_ratios(fit_negbin(articles ~ sex + young_children, biochemists))
 #' @export
 odds_ratios <- function(fit, level = 0.95, method = c("wald", "profile")) {
-  if (!inherits(check_fit(fit), c("socreg_logit", "socreg_cloglog"))) {
-    abort(
-      "invalid_statistic", "Only a logit's coefficients are the logs of odds ratios.",
-      x = "This fit is: {model_title(fit)}.", i = "Interpret it with {.fn partial_effects}."
-    )
-  }
-  table <- coefficient_table(fit)
-  limits <- exp(stats::confint(fit, level = level, method = method))
-  name <- if (fit$link == "logit") "Odds ratio" else "Hazard ratio"
+  name <- ratio_name(check_fit(fit))
+  columns <- which(!coefficient_roles(fit)$is_ancillary)
+  table <- coefficient_table(fit)[columns, , drop = FALSE]
+  limits <- exp(stats::confint(fit, columns, level, method))
   new_table(
     data.frame(
       term = rownames(table), estimate = exp(table[, 1]), std.error = exp(table[, 1]) * table[, 2],
@@ -31,14 +33,48 @@ odds_ratios <- function(fit, level = 0.95, method = c("wald", "profile")) {
     ),
     "socreg_odds_ratios", paste0(name, "s for ", outcome_phrase(fit)),
     c(
-      if (fit$link == "cloglog") {
+      if (name == "Hazard ratio") {
         "A cloglog model multiplies the hazard, -log(1 - P), and not the odds."
+      },
+      if (fit$family == "multinomial") {
+        paste0("The odds are against ", coded_categories(fit)[1], ".")
+      },
+      if (has_thresholds(fit)) "The odds are those of a higher category.",
+      if (name == "Ratio") {
+        paste0(
+          "The count's are rate ratios. The others are odds ratios, from the ",
+          tolower(fit$indexes[[2]]$title), "."
+        )
       },
       if (identical(method, "profile")) "The intervals are from the profile likelihood.",
       variance_note(fit), fit$notices$separation[1]
     ),
     titles = c(estimate = name, inference_titles(fit, level))
   )
+}
+
+#' @rdname odds_ratios
+#' @export
+rate_ratios <- odds_ratios
+
+#' What a fit's exponentiated coefficients are
+#' @param fit A fit.
+#' @noRd
+ratio_name <- function(fit) {
+  if (inherits(fit, c("socreg_count", "socreg_exponential"))) {
+    if (length(equations(fit)) > 1) "Ratio" else "Rate ratio"
+  } else if (inherits(fit, "socreg_cloglog")) {
+    "Hazard ratio"
+  } else if (inherits(fit, c("socreg_logit", "socreg_multinomial")) ||
+    fit$family == "ordinal_logit") {
+    "Odds ratio"
+  } else {
+    abort(
+      "invalid_statistic",
+      "This model's coefficients are not the logs of odds ratios or rate ratios.",
+      x = "It is: {model_title(fit)}.", i = "Interpret it with {.fn partial_effects}."
+    )
+  }
 }
 
 #' Standardized coefficients
@@ -134,7 +170,7 @@ partial_correlations <- function(fit) {
 #' scobit it is \eqn{1 - (\alpha / (1 + \alpha))^\alpha}, which the data decide.
 #'
 #' @param fit A binary fit.
-#' @inheritParams confint.socreg_fit
+#' @inheritParams odds_ratios
 #' @return A data frame with one row: `estimate`, and for scobit its `std.error`
 #'   and the interval, `conf.low` to `conf.high`, that alpha's interval gives.
 #' @references Nagler, J. (1994). Scobit: an alternative estimator to logit and

@@ -12,7 +12,7 @@
 #' @noRd
 list_foci <- function(fit) {
   frame <- fit$frame
-  inputs <- frame_inputs(frame, design_positions(fit_design(fit)))
+  inputs <- frame_inputs(frame, focus_positions(fit))
   foci <- list()
   for (name in names(inputs)) {
     positions <- dependent_variables(fit, name)
@@ -36,6 +36,13 @@ list_foci <- function(fit) {
     foci[[name]] <- list(name = name, positions = positions, values = x, levels = levels)
   }
   foci
+}
+
+#' The positions of the variables in any of a fit's terms
+#' @param fit A fit.
+#' @noRd
+focus_positions <- function(fit) {
+  setdiff(index_positions(fit), unlist(lapply(fit$indexes, function(index) index$design$offsets)))
 }
 
 #' The names of the foci that a user has asked for
@@ -98,6 +105,7 @@ base_scenario <- function(fit, others, size = 1L) {
   frame$weights <- frame$unweighted$weights %||% case_weights(frame)
   frame$inputs <- frame_inputs(frame, predictor_positions(fit))
   frame$response <- 0
+  if (length(frame$gappy) > 0) frame$rows <- used_rows(frame)[!gappy_rows(frame)]
   if (others == "observed") frame else typical_scenario(fit, frame, size)
 }
 
@@ -188,17 +196,17 @@ as_level <- function(levels, variable, size) {
 #' The weighted average prediction over a scenario's rows, and its gradient
 #' @param fit An unclassed fit.
 #' @param scenario A frame.
-#' @param type String: "response" or "link".
+#' @param target A target.
 #' @param scale Numeric vector over the data rows, or 1: what multiplies each
 #'   row's prediction.
 #' @return Numeric vector: the average, and then its gradient in the working
 #'   parameters. What the fit cannot determine is NA.
 #' @noRd
-average_prediction <- function(fit, scenario, type, scale = 1) {
-  model <- engine_model(fit, scenario, scenario$rows)
+average_prediction <- function(fit, scenario, target, scale = 1) {
+  model <- target_model(fit, scenario, target)
   total <- tally(scenario, 1)$weight
-  side <- separated_side(fit, model)
-  is_unknown <- any(undetermined_rows(fit, model, side)) || (type == "link" && any(side != 0))
+  side <- separated_side(fit, model, target)
+  is_unknown <- any(undetermined_rows(fit, model)) || (target$scale == "identity" && any(side != 0))
   has_no_error <- any(moves_along(fit, model, fit$variance$pinned$directions))
   model$weights <- (scenario$weights %||% 1) * scale
   ends <- 0
@@ -208,15 +216,9 @@ average_prediction <- function(fit, scenario, type, scale = 1) {
     ends <- sum(rep_len(model$weights, model$size)[rows[side > 0]])
     model$rows <- rows[side == 0]
   }
-  coefficients <- engine_coefficients(fit)
-  padding <- numeric(nrow(fit$bread) - length(fit$indexes[[1]]$basis$kept))
-  if (type == "link") {
-    model$family <- "least_squares"
-    model$indexes <- model$indexes[1]
-    coefficients <- coefficients[seq_along(fit_design(fit)$names)]
-  }
-  totals <- engine_totals(model, coefficients, "mean", FALSE)
-  result <- c(totals$value + ends, totals$gradient, if (type == "link") padding) / total
+  totals <- engine_totals(model, engine_coefficients(fit), target$request, FALSE)
+  gradient <- if (is.null(model$map)) totals$gradient else totals$gradient %*% model$map
+  result <- c(totals$value + ends, gradient) / total
   if (has_no_error || all(side != 0)) result[-1] <- NA
   if (is_unknown) result * NA else result
 }
@@ -236,12 +238,15 @@ delta_table <- function(fit, results, level) {
 
 #' How the other predictors were treated, for a note
 #' @param others String.
+#' @param foci List from `list_foci()`.
 #' @noRd
-others_note <- function(others) {
+others_note <- function(others, foci) {
   if (others == "means") {
-    "Other predictors are at their means, and factors at their shares."
+    "Predictors that are not set are at their means, and factors at their shares."
   } else {
-    "Averaged over the cases, with other predictors as observed."
+    paste0(
+      "Averaged over the cases", if (length(foci) > 1) ", with other predictors as observed", "."
+    )
   }
 }
 
@@ -249,7 +254,7 @@ others_note <- function(others) {
 #' @param fit The user's value.
 #' @noRd
 check_effects <- function(fit) {
-  if (identical(check_intact(fit)$boundary, "divergent")) check_finite_fit(fit, "An effect")
+  if (has_no_index(check_intact(fit))) check_finite_fit(fit, "An effect")
   if (isFALSE(fit$converged)) check_estimator(fit, "An effect")
   unclass(fit)
 }

@@ -16,10 +16,13 @@
 #'   standard deviation. A categorical predictor gives each level less the first.
 #' @param others String: `"observed"` averages the effect over the cases. `"means"`
 #'   gives the effect for one case with the other predictors at their means.
-#' @param type String: `"response"`, or `"link"` for the effect on \eqn{x'b}.
+#' @param type String: `"response"`, `"link"` for \eqn{x'b}, or another type of
+#'   [prediction][limited-responses].
+#' @param counts Numeric vector, for a count model's `type = "probability"`.
 #' @param level Number: the confidence level.
 #' @return A data frame of `term`, `contrast`, the values in `at`, `estimate`,
-#'   `std.error`, `statistic`, `p.value`, `conf.low` and `conf.high`.
+#'   `std.error`, `statistic`, `p.value`, `conf.low` and `conf.high`. Where several
+#'   categories or counts are predicted, `category` says which.
 #' @details Standard errors are by the delta method, from the variance that the fit
 #'   was asked for; scobit's include the uncertainty of alpha. Averages use frequency
 #'   and sampling weights, and not precision weights.
@@ -41,11 +44,11 @@
 #' @export
 partial_effects <- function(fit, variables = NULL, at = NULL,
                             change = c("derivative", "unit", "sd"),
-                            others = c("observed", "means"), type = c("response", "link"),
-                            level = 0.95) {
+                            others = c("observed", "means"), type = "response",
+                            level = 0.95, counts = NULL) {
   fit <- check_effects(fit)
   change <- check_choice(change, c("derivative", "unit", "sd"))
-  type <- check_choice(type, c("response", "link"))
+  targets <- read_targets(fit, type, counts)
   others <- if (identical(at, "means")) "means" else check_choice(others, c("observed", "means"))
   check_level(level)
   foci <- list_foci(fit)
@@ -58,40 +61,29 @@ partial_effects <- function(fit, variables = NULL, at = NULL,
     check_not_separated(fit, foci[[name]], is_asked = !is.null(variables))
     for (k in seq_len(nrow(grid))) {
       scenario <- set_values(base, fit, foci, grid[k, , drop = FALSE])
-      effects <- focus_effects(fit, scenario, foci, name, change, type)
-      rows[[length(rows) + 1]] <- list(term = name, k = k, effects = effects)
+      for (j in seq_along(targets)) {
+        effects <- focus_effects(fit, scenario, foci, name, change, targets[[j]])
+        rows[[length(rows) + 1]] <- list(term = name, k = k, j = j, effects = effects)
+      }
     }
   })
-  counts <- lengths(lapply(rows, `[[`, "effects"))
-  each <- function(field) rep(unlist(lapply(rows, `[[`, field)), counts)
+  sizes <- lengths(lapply(rows, `[[`, "effects"))
+  each <- function(field) rep(unlist(lapply(rows, `[[`, field)), sizes)
   effects <- do.call(c, lapply(rows, `[[`, "effects"))
   table <- delta_table(fit, effects, level)
   labels <- data.frame(term = each("term"), contrast = names(effects))
+  labels$category <- names(targets)[each("j")]
   grid <- grid[each("k"), , drop = FALSE]
   names(grid) <- utils::tail(make.unique(c(names(labels), names(table), names(grid))), ncol(grid))
   new_table(
     cbind(labels, grid, table), "socreg_effects",
-    paste("Partial effects on", response_phrase(fit, type)),
+    paste("Partial effects on", attr(targets, "phrase")),
     c(
-      others_note(others), variance_note(fit),
+      others_note(others, foci), variance_note(fit),
       if (anyNA(table$estimate)) "NA marks an effect that the data cannot determine."
     ),
-    titles = c(estimate = "Effect", inference_titles(fit, level))
+    titles = c(estimate = "Effect", category = "Of", inference_titles(fit, level))
   )
-}
-
-#' What a prediction is a prediction of
-#' @param fit A fit.
-#' @param type String: "response" or "link".
-#' @noRd
-response_phrase <- function(fit, type = "response") {
-  if (type == "link") {
-    "x'b"
-  } else if (is.null(fit$frame$event)) {
-    outcome_phrase(fit)
-  } else {
-    paste0("P(", sub(" is TRUE$", "", fit$frame$event), ")")
-  }
 }
 
 #' Does a focus enter a term whose coefficient separation leaves undetermined?
@@ -99,8 +91,10 @@ response_phrase <- function(fit, type = "response") {
 #' @param focus One of `list_foci()`.
 #' @noRd
 is_separated_focus <- function(fit, focus) {
-  design <- fit_design(fit)
-  any(design$term_of[fit$separation$undetermined] %in% terms_using(design, focus$positions))
+  uses <- unlist(lapply(fit$indexes, function(index) {
+    index$design$term_of %in% terms_using(index$design, focus$positions)
+  }))
+  any(uses[fit$separation$undetermined])
 }
 
 #' Refuse an effect that was asked for by name, and that separation spoils
@@ -119,15 +113,16 @@ check_not_separated <- function(fit, focus, is_asked) {
 #' The effects of one focus in one scenario
 #' @inheritParams set_values
 #' @param name String: the focus.
-#' @param change,type Strings.
+#' @param change String.
+#' @param target A target.
 #' @return List of `average_prediction()` differences, named by their contrasts.
 #' @noRd
-focus_effects <- function(fit, scenario, foci, name, change, type) {
+focus_effects <- function(fit, scenario, foci, name, change, target) {
   focus <- foci[[name]]
   average <- function(value) {
     moved <- set_values(scenario, fit, foci, stats::setNames(list(value), name))
     check_defined(moved, focus)
-    average_prediction(fit, moved, type)
+    average_prediction(fit, moved, target)
   }
   x <- scenario$inputs[[name]]
   effects <- if (!is.null(focus$levels)) {
@@ -136,11 +131,11 @@ focus_effects <- function(fit, scenario, foci, name, change, type) {
       lapply(means[-1], `-`, means[[1]]), paste(focus$levels[-1], "-", focus$levels[1])
     )
   } else if (change == "derivative") {
-    list(derivative = average_derivative(fit, scenario, focus, type))
+    list(derivative = average_derivative(fit, scenario, focus, target))
   } else {
     step <- if (change == "sd") focus_spread(fit, focus)[["sd"]] else 1
     label <- if (change == "sd") paste0("+1 SD (", format_figure(step), ")") else "+1"
-    stats::setNames(list(average(x + step) - average_prediction(fit, scenario, type)), label)
+    stats::setNames(list(average(x + step) - average_prediction(fit, scenario, target)), label)
   }
   if (is_separated_focus(fit, focus)) lapply(effects, `*`, NA) else effects
 }
@@ -184,7 +179,7 @@ check_defined <- function(scenario, focus) {
 #' @inheritParams focus_effects
 #' @param focus One of `list_foci()`.
 #' @noRd
-average_derivative <- function(fit, scenario, focus, type) {
+average_derivative <- function(fit, scenario, focus, target) {
   x <- scenario$inputs[[focus$name]]
   spread <- focus_spread(fit, focus)
   size <- if (isTRUE(spread[["sd"]] > 0)) spread[["sd"]] else 1
@@ -195,7 +190,9 @@ average_derivative <- function(fit, scenario, focus, type) {
     size <- pmin(size, pmax(abs(as.numeric(x)), 1e-6 * size))
   }
   # A linear model of the plain variable has no curvature to keep the step small.
-  is_straight <- length(computed) == 0 && (type == "link" || fit$family == "least_squares")
+  is_straight <- length(computed) == 0 && (
+    target$request == "link" || fit$family == "least_squares"
+  )
   step <- size * if (is_straight) 1 else 2e-5
   sides <- lapply(c(1, -1), function(sign) {
     scenario$inputs[[focus$name]] <- x + sign * step
@@ -205,8 +202,8 @@ average_derivative <- function(fit, scenario, focus, type) {
   for (k in computed) sides <- without_jumps(sides, scenario, k, fit)
   lapply(sides, check_defined, focus)
   scale <- replace(1 / width, is.na(width), 0)
-  average_prediction(fit, sides[[1]], type, scale) -
-    average_prediction(fit, sides[[2]], type, scale)
+  average_prediction(fit, sides[[1]], target, scale) -
+    average_prediction(fit, sides[[2]], target, scale)
 }
 
 #' Two nudged scenarios, with any side that crosses a jump mirrored from the other
@@ -229,83 +226,4 @@ without_jumps <- function(sides, scenario, position, fit) {
     }
   }
   sides
-}
-
-#' The turning point of a quadratic
-#'
-#' Where \eqn{b_1 x + b_2 x^2} reaches its maximum or minimum, which is at
-#' \eqn{-b_1 / (2 b_2)}. The quadratic may be written in any way, with `poly()` or
-#' around a mean, and `x` may interact with other predictors.
-#'
-#' @inheritParams partial_effects
-#' @param variable String: the predictor. It may be left out if only one is squared.
-#' @param at Named list: values of the predictors that it interacts with.
-#' @return A data frame of `term`, the values in `at`, the `kind` of point, its
-#'   `estimate`, `std.error` (by the delta method), `conf.low` and `conf.high`, and
-#'   whether it is `inside` the observed range.
-#' @references DeMaris (2004), chapter 5.
-#' @examples
-#' turning_point(fit_ols(salary ~ years_since_phd + I(years_since_phd^2), professors))
-#' @export
-turning_point <- function(fit, variable = NULL, at = NULL, level = 0.95) {
-  fit <- check_effects(fit)
-  check_level(level)
-  foci <- list_foci(fit)
-  names <- if (is.null(variable)) names(foci) else check_foci(variable, foci, fit, "variable")
-  grid <- read_at(at, foci, fit)
-  base <- base_scenario(fit, "observed")
-  tables <- lapply(Filter(function(x) is.null(x$levels), foci[names]), function(focus) {
-    spread <- focus_spread(fit, focus)
-    points <- lapply(seq_len(nrow(grid)), function(k) {
-      vertex(fit, set_values(base, fit, foci, grid[k, , drop = FALSE]), foci, focus, spread)
-    })
-    if (any(lengths(points) == 0)) {
-      return(NULL)
-    }
-    table <- delta_table(fit, lapply(points, `[[`, "point"), level)
-    cbind(
-      term = focus$name, grid, kind = vapply(points, `[[`, "", "kind"),
-      table[setdiff(names(table), c("statistic", "p.value"))],
-      inside = table$estimate >= spread[["lowest"]] & table$estimate <= spread[["highest"]]
-    )
-  })
-  table <- do.call(rbind, tables)
-  if (is.null(table)) {
-    abort(
-      "invalid_statistic", "The model is not a quadratic in {name_listing(names)}.",
-      i = "A quadratic is written {.code x + I(x^2)} or {.code poly(x, 2)}."
-    )
-  }
-  new_table(
-    table, "socreg_turning_point", paste("Turning point of", response_phrase(fit)),
-    variance_note(fit),
-    titles = c(kind = "", inside = "Within the data", inference_titles(fit, level))
-  )
-}
-
-#' The vertex of the index along a focus, with its gradient; `NULL` if the index
-#' is not quadratic in it
-#' @inheritParams focus_effects
-#' @param focus One of `list_foci()`.
-#' @param spread Result of `focus_spread()`.
-#' @noRd
-vertex <- function(fit, scenario, foci, focus, spread) {
-  half <- (spread[["highest"]] - spread[["lowest"]]) / 2
-  centre <- spread[["lowest"]] + half
-  heights <- lapply(centre + half * c(-1, 0, 1, 0.37), function(x) {
-    moved <- set_values(scenario, fit, foci, stats::setNames(list(x), focus$name))
-    average_prediction(fit, moved, "link")
-  })
-  slope <- (heights[[3]] - heights[[1]]) / 2
-  bend <- (heights[[3]] + heights[[1]]) / 2 - heights[[2]]
-  misfit <- heights[[2]] + 0.37 * slope + 0.37^2 * bend - heights[[4]]
-  size <- 1e-7 * (abs(slope[1]) + abs(bend[1]))
-  if (!isTRUE(abs(bend[1]) > size && abs(misfit[1]) <= size)) {
-    return(NULL)
-  }
-  ratio <- slope[1] / bend[1]
-  list(
-    point = c(centre - half * ratio / 2, -half / 2 * (slope[-1] - ratio * bend[-1]) / bend[1]),
-    kind = if (bend[1] < 0) "maximum" else "minimum"
-  )
 }

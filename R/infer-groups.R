@@ -16,7 +16,11 @@
 #' @return An `htest`. Its `table` has each group's coefficients.
 #' @details The F test assumes one error variance; see [equal_variance_test()]. If
 #'   they differ, test a fit from `fit_wls(groups = )`: both models then use its
-#'   weights. Scobit has one alpha for all groups. In a binary model, unequal
+#'   weights. Ancillary parameters, such as scobit's alpha, are the same for all
+#'   groups, as is a second part that has its own formula. Ordinal thresholds shift
+#'   together.
+#'
+#'   In a binary model, unequal
 #'   latent error variances also show up as unequal coefficients (Allison 1999).
 #' @references Chow, G. C. (1960). Tests of equality between sets of coefficients
 #'   in two linear regressions. *Econometrica*, 28, 591-605.
@@ -38,7 +42,7 @@ chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
   shared <- dependent_variables(fit, c(names(variables), if (is.call(groups)) all.vars(groups)))
   design <- fit_design(fit)
   pooled <- keep_terms(design, setdiff(seq_along(design$terms), terms_using(design, shared)))
-  if (length(pooled$names) * nlevels(factor) > column_limit) {
+  if (length(fit$coefficients) * nlevels(factor) > column_limit) {
     abort_identifier(name, format_count(nlevels(factor)))
   }
   if (length(pooled$terms) == (!intercept && pooled$intercept)) {
@@ -49,7 +53,9 @@ chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
     cross_with_groups(pooled, terms, length(fit$frame$variables), levels(factor))
   }
   restricted <- if (intercept) pooled else by_group(0)
-  free <- by_group(c(if (!intercept && !pooled$intercept) 0, seq_along(pooled$terms)))
+  free <- by_group(c(
+    if (!pooled$intercept && (!intercept || has_thresholds(fit))) 0, seq_along(pooled$terms)
+  ))
   fits <- with_progress("Testing", lapply(list(restricted, free), sub_design, fit = fit))
   kind <- choose_test(fits, NULL)
   test <- compare_pair(fits[[1]], fits[[2]], kind)
@@ -96,11 +102,14 @@ cross_with_groups <- function(design, terms, position, levels) {
 #' @noRd
 group_coefficients <- function(free, pooled, levels) {
   b <- free$coefficients
-  first <- unname(b[seq_along(pooled$names)])
+  roles <- coefficient_roles(free)
+  varies <- roles$index %in% roles$index[endsWith(roles$label, ":(groups)")]
+  first <- b[which(varies & roles$name %in% pooled$names)]
   others <- lapply(utils::head(levels[-1], 7), function(level) {
-    first + unname(b[match(paste0(pooled$names, ":(", level, ")"), names(b))])
+    unname(first + b[match(paste0(names(first), ":(", level, ")"), names(b))])
   })
-  list2DF(stats::setNames(c(list(pooled$names, first), others), c("term", utils::head(levels, 8))))
+  columns <- c(list(names(first), unname(first)), others)
+  list2DF(stats::setNames(columns, c("term", utils::head(levels, 8))))
 }
 
 #' A test that has a statistic

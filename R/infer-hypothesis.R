@@ -7,7 +7,8 @@
 #' @param fit A socreg fit.
 #' @param hypothesis Character vector of equations in the coefficients' names,
 #'   such as `"educ = exper"` or `"2 * a - b = 1"`, tested together. A name alone
-#'   is tested against 0, and a term's name stands for all its coefficients. Or a
+#'   is tested against 0, and a term's name stands for all its coefficients, in every
+#'   equation. Or a
 #'   numeric matrix \eqn{L}, with a column for each coefficient.
 #' @param rhs Numeric vector \eqn{c}, where `hypothesis` is a matrix.
 #' @return An `htest`. Its `table` has each combination's estimate and error.
@@ -99,14 +100,10 @@ check_testable <- function(fit, weights, rhs) {
 #' @noRd
 read_hypothesis <- function(text, fit) {
   names <- names(fit$coefficients)
-  design <- fit_design(fit)
   units <- diag(length(names) + 1)
-  term <- match(trimws(text), design$labels)
-  if (!is.na(term)) {
-    columns <- setdiff(which(design$term_of == term), last_columns(fit$dependencies))
-    if (length(columns) > 0) {
-      return(units[columns, , drop = FALSE])
-    }
+  columns <- setdiff(which(coefficient_roles(fit)$label == trimws(text)), aliased_columns(fit))
+  if (length(columns) > 0) {
+    return(units[columns, , drop = FALSE])
   }
   parsed <- tryCatch(str2lang(mark_coefficients(text, names)), error = function(e) NULL)
   if (rlang::is_call(parsed, c("=", "=="))) parsed[[1]] <- quote(`-`)

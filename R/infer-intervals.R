@@ -71,12 +71,25 @@ wald_limits <- function(estimate, error, level, df) {
 #' @param what String: the statistic, to start a sentence.
 #' @noRd
 check_likelihood_valid <- function(fit, what) {
+  check_has_likelihood(fit, what)
   if (fit$variance$is_sandwich) {
     abort(
       "invalid_statistic",
       "{what} assumes that the model's own variance is right, but this fit's
        standard errors are {fit$variance$label}.",
       i = "Use a Wald test or interval, which follows the fit's variance."
+    )
+  }
+}
+
+#' Refuse a likelihood-based statistic for estimates that maximise none
+#' @inheritParams check_likelihood_valid
+#' @noRd
+check_has_likelihood <- function(fit, what) {
+  if (fit$family == "heckman_steps") {
+    abort(
+      "invalid_statistic", "{what} needs a likelihood, and two-step estimates have none.",
+      i = "Use a Wald test or interval, or {.code method = \"ml\"}."
     )
   }
 }

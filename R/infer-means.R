@@ -18,7 +18,7 @@
 #' @return A data frame of the groups and the values in `at`, with `estimate`,
 #'   `std.error`, `conf.low` and `conf.high`. `pairs()` gives the comparisons, which
 #'   are also its attribute `comparisons`. They are made, and adjusted, within each
-#'   combination of `at`. Over 50 groups are not compared.
+#'   combination of `at` and each `category` of the outcome. Over 50 groups are not compared.
 #' @details An interval for a probability is built on the link scale, or for scobit on
 #'   the log odds, so it stays between 0 and 1. Other factors count by their shares
 #'   of the cases, which is emmeans's `weights = "proportional"`.
@@ -35,11 +35,13 @@
 #' adjusted_means(work, ~college, at = list(young_children = 0:1))
 #' @export
 adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "means"),
-                           adjust = c("holm", "bonferroni", "none"), level = 0.95) {
+                           adjust = c("holm", "bonferroni", "none"), level = 0.95,
+                           type = "response", counts = NULL) {
   fit <- check_effects(fit)
   others <- if (identical(at, "means")) "means" else check_choice(others, c("observed", "means"))
   adjust <- check_choice(adjust, c("holm", "bonferroni", "none"))
   check_level(level)
+  targets <- read_targets(fit, type, counts)
   foci <- list_foci(fit)
   by <- if (!is.null(by)) check_foci(by, foci, fit, "by")
   given <- read_at(if (!identical(at, "means")) at, foci, fit)
@@ -58,22 +60,26 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
   means <- with_progress("Computing means", lapply(seq_len(nrow(grid)), function(k) {
     scenario <- set_values(base, fit, foci, grid[k, , drop = FALSE])
     lapply(foci[names(grid)], check_defined, scenario = scenario)
-    average_prediction(fit, scenario, "response")
+    lapply(unname(targets), average_prediction, fit = fit, scenario = scenario)
   }))
+  means <- do.call(c, means)
+  if (!is.null(names(targets))) {
+    grid <- grid[rep(seq_len(nrow(grid)), each = length(targets)), , drop = FALSE]
+    grid[[utils::tail(make.unique(c(names(grid), "category")), 1)]] <- names(targets)
+  }
   table <- delta_table(fit, means, level)
   table <- table[setdiff(names(table), c("statistic", "p.value"))]
-  if (!is_least_squares(fit)) {
-    table[c("conf.low", "conf.high")] <- asplit(
-      probability_limits(fit, table$estimate, table$std.error, level), 2
-    )
+  if (is.null(fit$shrinkage)) {
+    limits <- target_limits(fit, targets[[1]], table$estimate, table$std.error, level)
+    table[c("conf.low", "conf.high")] <- list(limits[, 1], limits[, 2])
   }
   shown <- grid
   names(shown) <- utils::tail(make.unique(c(names(table), names(grid))), ncol(grid))
-  is_binary <- !is.null(fit$frame$event)
+  is_binary <- !is.null(fit$frame$event) || targets[[1]]$scale == "logit"
   new_table(
     cbind(shown, table), "socreg_means",
-    paste(if (is_binary) "Adjusted probabilities:" else "Adjusted means of", response_phrase(fit)),
-    c(others_note(others), variance_note(fit)),
+    paste(if (is_binary) "Adjusted probabilities:" else "Adjusted means:", attr(targets, "phrase")),
+    c(others_note(others, foci), variance_note(fit)),
     titles = c(estimate = if (is_binary) "Probability" else "Mean", inference_titles(fit, level)),
     comparisons = compare_means(fit, means, grid, by, adjust, level)
   )
@@ -135,9 +141,9 @@ compare_means <- function(fit, means, grid, by, adjust, level) {
   new_table(
     table, "socreg_comparisons", "Pairwise comparisons",
     if (adjust != "none" && max(lengths(families)) > 2) {
-      paste0(
-        "P-values are adjusted by ", c(holm = "Holm", bonferroni = "Bonferroni")[[adjust]],
-        "'s method, and intervals by Bonferroni's."
+      switch(adjust,
+        holm = "P-values are adjusted by Holm's method, and intervals by Bonferroni's.",
+        "P-values and intervals are adjusted by Bonferroni's method."
       )
     },
     titles = c(contrast = "", estimate = "Difference", inference_titles(fit, level))

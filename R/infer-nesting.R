@@ -4,12 +4,20 @@
 #' @param a,b Fits.
 #' @noRd
 check_comparable <- function(a, b) {
-  kinds <- c(a$link %||% a$family, b$link %||% b$family)
-  if (kinds[1] != kinds[2] && !setequal(kinds, c("logit", "scobit")) ||
-    isTRUE(a$firth) != isTRUE(b$firth)) {
+  # A scobit holds a logit, and a negative binomial a Poisson.
+  kind <- function(fit) {
+    family <- if (is.null(fit$kind)) fit$link %||% fit$family else fit$family
+    limits <- if (identical(fit$kind, "censored")) fit$constants
+    list(sub("scobit", "logit", sub("negbin", "poisson", family)), isTRUE(fit$firth), limits)
+  }
+  if (!identical(kind(a), kind(b))) {
     abort(
       "not_nested", "The models are not nested: they are of different kinds.",
-      i = "Compare different links with {.fn AIC} or {.fn BIC}."
+      i = if (setequal(c(a$family, b$family), c("tobit", "cragg"))) {
+        "Test one against the other with {.fn cragg_test}."
+      } else {
+        "Compare them with {.fn AIC} or {.fn BIC}."
+      }
     )
   }
   if (!same_rows(a$frame, b$frame)) {
@@ -27,7 +35,7 @@ check_comparable <- function(a, b) {
     )
   }
   if (!same_values(row_response(a$frame), row_response(b$frame))) {
-    abort("not_nested", "The models have different outcomes or events, so they cannot be compared.")
+    abort("not_nested", "The models differ in their outcome, event or reference category.")
   }
   weights <- lapply(list(a$frame, b$frame), function(frame) {
     row_weights(frame) %||% rep(1, frame$n)
@@ -73,34 +81,69 @@ align_frame <- function(frame, onto) {
   frame
 }
 
-#' How a smaller model's index is made from a larger one's columns
+#' How a smaller model's indexes are made from a larger one's columns
 #' @param smaller,larger Comparable fits.
-#' @return List: any index of the smaller model is the larger one's at the
-#'   coefficients `columns %*% b + shift`.
+#' @return List: any indexes of the smaller model are the larger one's at the
+#'   coefficients `columns %*% b + shift`. Both leave out an ancillary parameter that
+#'   only one of the models has.
 #' @noRd
 nest <- function(smaller, larger) {
   model <- engine_model(larger, rows = larger$frame$rows)
-  aligned <- align_frame(smaller$frame, larger$frame)
-  gap <- (aligned$offset %||% 0) - (larger$frame$offset %||% 0)
+  inner <- engine_model(smaller, align_frame(smaller$frame, larger$frame), NULL)
+  shared <- if (is.null(larger$kind)) {
+    1
+  } else {
+    seq_len(min(length(model$indexes), length(inner$indexes)))
+  }
+  rows <- coefficient_roles(larger)$index
+  columns <- coefficient_roles(smaller)$index
+  made <- matrix(0, sum(rows %in% shared), sum(columns %in% shared) + 1)
+  for (k in shared) {
+    own <- c(which(columns == k), ncol(made))
+    floats <- k == 1 && has_thresholds(larger)
+    block <- reproduce_index(
+      model, model$indexes[[k]], inner$indexes[[k]], floats,
+      c(coefficient_names(smaller)[columns == k], "offset"), larger$tol %||% rank_tolerance
+    )
+    if (floats) made[rows > 1, own] <- rep(-block[1, ], each = sum(rows > 1))
+    made[which(rows == k), own] <- made[which(rows == k), own] +
+      block[seq_len(nrow(block)) > floats, ]
+  }
+  list(columns = made[, -ncol(made), drop = FALSE], shift = made[, ncol(made)])
+}
+
+#' One index's columns and offset as combinations of another's columns
+#' @param model An engine model, for its rows.
+#' @param outer,inner Engine indexes.
+#' @param floats Logical: give the outer one a constant too?
+#' @param names Character vector: the inner one's columns, and its offset.
+#' @param tolerance Number.
+#' @noRd
+reproduce_index <- function(model, outer, inner, floats, names, tolerance) {
+  gap <- (inner$offset %||% 0) - (outer$offset %||% 0)
   terms <- c(
-    model$indexes[[1]]$terms, engine_terms(fit_design(smaller), aligned),
+    if (floats) list(list()), outer$terms, inner$terms,
     list(list(rep_len(as.numeric(gap), model$size)))
   )
-  tolerance <- larger$tol %||% rank_tolerance
   found <- engine_prepare(linear_model(model, terms), 1, tolerance)$dependencies
-  own <- seq_along(fit_design(larger)$names)
-  added <- match(seq_len(nrow(found))[-own], last_columns(found))
+  own <- seq_len(nrow(found) - length(names))
+  added <- match(length(own) + seq_along(names), last_columns(found))
   if (anyNA(added)) {
-    extra <- c(fit_design(smaller)$names, "offset")[is.na(added)]
     abort(
       "not_nested",
-      "The models are not nested: the larger one cannot reproduce {name_listing(extra)}.",
+      "The models are not nested: the larger one cannot reproduce
+       {name_listing(names[is.na(added)])}.",
       i = "Compare models that are not nested with {.fn AIC} or {.fn BIC}."
     )
   }
-  found <- found[, added, drop = FALSE]
-  made <- -found[own, , drop = FALSE]
-  list(columns = made[, -ncol(made), drop = FALSE], shift = made[, ncol(made)])
+  -found[own, added, drop = FALSE]
+}
+
+#' Does the larger model add theta to a Poisson, which puts the null on a boundary?
+#' @inheritParams nest
+#' @noRd
+adds_dispersion <- function(smaller, larger) {
+  identical(c(smaller$distribution, larger$distribution), c("poisson", "negbin"))
 }
 
 #' The Wald test that a larger model reduces to a smaller one
@@ -108,8 +151,9 @@ nest <- function(smaller, larger) {
 #' @param nesting List from `nest()`.
 #' @noRd
 wald_nested <- function(smaller, larger, nesting) {
+  if (adds_dispersion(smaller, larger)) refuse_boundary_test()
   own <- seq_along(nesting$shift)
-  kept <- setdiff(own, last_columns(larger$dependencies))
+  kept <- setdiff(own, aliased_columns(larger))
   reach <- column_reach(engine_model(larger, rows = larger$frame$rows))[kept]
   columns <- nesting$columns * involved_columns(larger, nesting$columns)
   columns <- columns[kept, , drop = FALSE] * reach
@@ -125,4 +169,14 @@ wald_nested <- function(smaller, larger, nesting) {
     values <- c(values, 0)
   }
   wald(larger, weights, values)
+}
+
+#' Refuse a Wald or score test of an infinite theta
+#' @noRd
+refuse_boundary_test <- function() {
+  abort(
+    "invalid_statistic",
+    "Only a likelihood-ratio test can compare a Poisson with a negative binomial.",
+    i = "Under robust errors or sampling weights, use {.fn overdispersion_test}."
+  )
 }

@@ -1,12 +1,18 @@
 #' Predictions from a fit
 #'
+#' Predicts the outcome, or anything else that the model describes, for the fitted rows
+#' or for new ones.
+#'
 #' @param object A socreg fit.
 #' @param newdata Data frame with the model's predictors. The default is the
 #'   fitted rows. Expressions such as `I(x - mean(x))` and `poly(x, 2)` keep the
 #'   constants of the fitted data.
 #' @param type String: `"response"` for the outcome's mean or the event's
 #'   probability; `"link"` for \eqn{x'b}, which is `glm`'s default; or `"terms"`
-#'   for each term's centred share of \eqn{x'b}.
+#'   for each term's centred share of \eqn{x'b}. [limited-responses] lists the
+#'   further types for categories, counts and censored outcomes.
+#' @param counts Numeric vector, for a count model's `type = "probability"`. The default
+#'   runs to the largest count observed, or to 100.
 #' @param se.fit Logical: also return standard errors?
 #' @param interval String: `"none"`, `"confidence"` for the mean, or
 #'   `"prediction"` for a new case of a linear model.
@@ -17,7 +23,9 @@
 #' @param ... Not used.
 #' @return As [predict.lm()]: a named vector; with an interval, a matrix of `fit`,
 #'   `lwr` and `upr`; with `se.fit = TRUE`, a list of `fit`, `se.fit`, `df` and
-#'   `residual.scale`. A row with a missing predictor gives `NA`.
+#'   `residual.scale`. A row with a missing predictor gives `NA`. Probabilities of
+#'   several categories or counts have a column for each, and their intervals are an
+#'   array of rows, categories and the three figures.
 #'
 #' @details An interval for a probability is built on the link scale, so it stays
 #'   between 0 and 1. Scobit's is built on the log odds, and includes the
@@ -33,86 +41,98 @@
 #' fit <- fit_logit(working ~ young_children + age, wives)
 #' predict(fit, data.frame(young_children = 0:2, age = 35), interval = "confidence")
 #' @export
-predict.socreg_fit <- function(object, newdata = NULL,
-                               type = c("response", "link", "terms"),
-                               se.fit = FALSE,
+predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit = FALSE,
                                interval = c("none", "confidence", "prediction"),
-                               level = 0.95, weights = NULL, ...) {
+                               level = 0.95, weights = NULL, counts = NULL, ...) {
   check_dots(...)
   fit <- unclass(check_intact(object))
-  type <- check_choice(type, c("response", "link", "terms"))
+  targets <- read_targets(
+    fit, type, counts, c("terms", if (!is.null(fit$frame$categories)) "class")
+  )
   interval <- check_choice(interval, c("none", "confidence", "prediction"))
   check_level(level)
   wants_error <- check_flag(se.fit) || interval != "none"
-  frame <- if (is.null(newdata)) fit$frame else new_frame(fit, newdata)
+  is_new <- !is.null(newdata)
+  frame <- if (is_new) new_frame(fit, newdata) else fit$frame
   shape <- function(x) {
-    if (is.null(newdata)) pad_excluded(fit, name_rows(x, frame)) else over_new_rows(x, frame)
+    if (is_new) over_new_rows(x, frame) else pad_excluded(fit, name_rows(x, frame))
   }
-  if (!is.null(newdata)) warn_extrapolation(fit, frame)
-  if (type == "terms") {
+  if (is_new) warn_extrapolation(fit, frame)
+  if (length(targets) == 0) {
+    type <- attr(targets, "type")
     if (wants_error) {
-      abort("bad_argument", "{.code type = \"terms\"} has no standard errors or intervals.")
+      abort("bad_argument", "{.code type = \"{type}\"} has no standard errors or intervals.")
     }
-    return(term_predictions(fit, frame, shape))
+    return(
+      if (type == "terms") term_predictions(fit, frame, shape) else likeliest(fit, frame, shape)
+    )
   }
-  predicted <- with_progress("Predicting", predict_rows(
-    fit, frame, if (type == "link") "index" else "value", wants_error, !is.null(newdata)
-  ))
-  result <- predicted$estimate
-  if (interval != "none") {
-    check_unbiased(fit, "An interval")
-    if (interval == "prediction") {
-      if (!is.null(newdata)) weights <- weights %||% estimated_precisions(fit, newdata)
-      predicted$noise <- new_case_variance(fit, frame, weights, is.null(newdata))
+  noise <- if (interval == "prediction") {
+    new_case_variance(
+      fit, frame, weights %||% if (is_new) estimated_precisions(fit, newdata), !is_new
+    )
+  }
+  if (interval != "none") check_unbiased(fit, "An interval")
+  predicted <- with_progress("Predicting", lapply(seq_along(targets), function(k) {
+    # The same rows are undetermined for every target, so one warning serves.
+    quiet <- if (k > 1) "socreg_not_estimable" else character()
+    found <- suppressWarnings(predict_rows(fit, frame, targets[[k]], wants_error, is_new), quiet)
+    if (interval != "none") {
+      found$limits <- prediction_limits(
+        fit, frame, c(found, list(noise = noise)), targets[[k]], level
+      )
     }
-    result <- cbind(result, prediction_limits(fit, frame, predicted, type, level))
-    colnames(result) <- c("fit", "lwr", "upr")
+    found
+  }))
+  gather <- function(get) shape(bind_targets(lapply(predicted, get), targets))
+  result <- gather(function(x) x$estimate)
+  if (interval != "none") {
+    parts <- list(
+      fit = result, lwr = gather(function(x) x$limits[, 1]), upr = gather(function(x) x$limits[, 2])
+    )
+    result <- if (is.matrix(result)) {
+      array(unlist(parts), c(dim(result), 3), c(dimnames(result), list(names(parts))))
+    } else {
+      do.call(cbind, parts)
+    }
   }
   if (!se.fit) {
-    return(shape(result))
+    return(result)
   }
   list(
-    fit = shape(result), se.fit = shape(predicted$error), df = fit$variance$df,
+    fit = result, se.fit = gather(function(x) x$error), df = fit$variance$df,
     residual.scale = if (is_least_squares(fit)) sqrt(mean_square_error(fit)) else 1
   )
 }
 
-#' Predictions on a frame's rows
-#' @param fit An unclassed fit.
-#' @param frame Its frame, or a new one.
-#' @param wanted String: "index" or "value".
-#' @param with_error Logical.
-#' @param is_new Logical: might some rows be beyond what the fit determines?
-#' @return List of `estimate`, and perhaps `error`.
+#' One vector, or a matrix with a column for each of several targets
+#' @param columns List of vectors.
+#' @param targets List from `read_targets()`.
 #' @noRd
-predict_rows <- function(fit, frame, wanted, with_error = FALSE, is_new = FALSE) {
-  model <- engine_model(fit, frame, frame$rows)
-  coefficients <- engine_coefficients(fit)
-  estimate <- first_column(row_values(model, coefficients, wanted))
-  error <- if (with_error) {
-    sqrt(pmax(0, row_values(
-      model, coefficients, paste0(wanted, "_variance"), "mean", fit$variance$working
-    )))
+bind_targets <- function(columns, targets) {
+  if (is.null(names(targets))) {
+    return(columns[[1]])
   }
-  if (wanted == "index" && identical(fit$boundary, "divergent")) estimate[] <- NA
-  side <- separated_side(fit, model)
-  ends <- which(side != 0)
-  estimate[ends] <- if (wanted == "index") side[ends] * Inf else side[ends] > 0
-  unknown <- if (is_new) undetermined_rows(fit, model, side)
-  if (any(unknown)) {
-    warn(
-      "not_estimable",
-      "The fitted data cannot determine a prediction for
-       {describe_rows(frame, used_rows(frame)[unknown])} of {.arg newdata}.",
-      i = "It depends on a coefficient that is NA, so it is NA too."
-    )
-    estimate[unknown] <- NA
-  }
-  if (with_error) {
-    is_pinned <- moves_along(fit, model, fit$variance$pinned$directions)
-    error[!is.finite(estimate) | side != 0 | is_pinned] <- NA
-  }
-  list(estimate = estimate, error = error)
+  matrix(unlist(columns), ncol = length(columns), dimnames = list(NULL, names(targets)))
+}
+
+#' Each row's most probable category
+#' @inheritParams term_predictions
+#' @noRd
+likeliest <- function(fit, frame, shape) {
+  categories <- fit$frame$categories
+  chosen <- shape(max.col(predict_targets(fit, frame, read_targets(fit)), "first"))
+  stats::setNames(
+    factor(categories[chosen], categories, ordered = has_thresholds(fit)), names(chosen)
+  )
+}
+
+#' The estimates of some targets, as `bind_targets()` shapes them
+#' @inheritParams target_model
+#' @inheritParams bind_targets
+#' @noRd
+predict_targets <- function(fit, frame, targets) {
+  bind_targets(lapply(targets, function(target) predict_rows(fit, frame, target)$estimate), targets)
 }
 
 #' A vector, or a matrix's first column
@@ -122,77 +142,21 @@ first_column <- function(x) {
   if (is.matrix(x)) x[, 1] else x
 }
 
-#' For each row, 1 or -1 if separation sends it to that end, and otherwise 0
-#' @param fit A fit.
-#' @param model An engine model of the rows.
-#' @return Numeric vector, or a single 0 if the fit has no separation.
-#' @noRd
-separated_side <- function(fit, model) {
-  if (is.null(fit$separation)) {
-    return(0)
-  }
-  margin <- times_columns(model, fit$separation$direction)[, 1]
-  sign(margin) * (abs(margin) > 1e-4)
-}
-
-#' Which rows' predictions depend on a coefficient that the data leave open
-#' @inheritParams separated_side
-#' @param side Result of `separated_side()`.
-#' @noRd
-undetermined_rows <- function(fit, model, side) {
-  moves_along(fit, model, fit$dependencies) |
-    (side == 0 & moves_along(fit, model, fit$separation$free))
-}
-
-#' Which rows' indexes change along any of some directions
-#' @inheritParams separated_side
-#' @param directions Matrix with a row for each coefficient, or `NULL`.
-#' @noRd
-moves_along <- function(fit, model, directions) {
-  if (length(directions) == 0) {
-    return(FALSE)
-  }
-  directions <- as.matrix(directions)[seq_along(fit_design(fit)$names), , drop = FALSE]
-  reach <- pmax(column_reach(model), column_reach(engine_model(fit, rows = fit$frame$rows)))
-  moved <- FALSE
-  for (k in seq_len(ncol(directions))) {
-    # Rounding, and the rank tolerance, leave a little of what cancels.
-    size <- sum(abs(directions[, k]) * reach)
-    moved <- moved | abs(times_columns(model, directions[, k])[, 1]) > 1e-7 * size
-  }
-  moved
-}
-
 #' The limits of an interval around each prediction
 #' @inheritParams predict_rows
 #' @param predicted List from `predict_rows()`, with `noise` for a new case.
-#' @param type String: "response" or "link".
 #' @param level Number.
 #' @noRd
-prediction_limits <- function(fit, frame, predicted, type, level) {
-  df <- fit$variance$df
+prediction_limits <- function(fit, frame, predicted, target, level) {
   error <- sqrt(predicted$error^2 + (predicted$noise %||% 0))
-  if (type == "link" || is_least_squares(fit)) {
-    return(wald_limits(predicted$estimate, error, level, df))
+  link <- binary_links[[fit$family]]
+  if (target$scale != "logit" || is.null(link$probability)) {
+    return(target_limits(fit, target, predicted$estimate, error, level))
   }
-  if (fit$family == "scobit") {
-    return(probability_limits(fit, predicted$estimate, error, level))
-  }
-  index <- predict_rows(fit, frame, "index", with_error = TRUE)
+  # The index itself is exact where a probability rounds to 1.
+  index <- predict_rows(fit, frame, link_target, with_error = TRUE)
   index$error[is.na(error)] <- NA
-  binary_links[[fit$family]]$probability(wald_limits(index$estimate, index$error, level, df))
-}
-
-#' Limits for probabilities, by the delta method on the link scale, or for scobit
-#' on the log odds
-#' @param fit A binary fit.
-#' @inheritParams wald_limits
-#' @noRd
-probability_limits <- function(fit, estimate, error, level) {
-  link <- binary_links[[if (fit$family == "scobit") "logit" else fit$family]]
-  index <- link$quantile(pmin(estimate, 1))
-  spread <- ifelse(is.finite(index), error / link$density(index), 0 * error)
-  link$probability(wald_limits(index, spread, level, fit$variance$df))
+  link$probability(wald_limits(index$estimate, index$error, level, fit$variance$df))
 }
 
 #' The error variance of a new case in each row
@@ -201,10 +165,11 @@ probability_limits <- function(fit, estimate, error, level) {
 #' @param is_own Logical: are these the fitted rows?
 #' @noRd
 new_case_variance <- function(fit, frame, weights, is_own) {
-  if (!is.null(fit$frame$event)) {
+  if (!is.null(fit$frame$event) || !is_least_squares(fit)) {
     abort(
-      "invalid_statistic", "A binary outcome has no prediction interval: it is 0 or 1.",
-      i = "Use {.code interval = \"confidence\"} for its probability."
+      "invalid_statistic",
+      "A prediction interval needs a least squares model of a continuous outcome.",
+      i = "Use {.code interval = \"confidence\"} for the mean or probability."
     )
   }
   if (is.null(weights) && identical(fit$frame$weight_type, "precision")) {
@@ -232,6 +197,9 @@ new_case_variance <- function(fit, frame, weights, is_own) {
 term_predictions <- function(fit, frame, shape) {
   design <- fit_design(fit)
   check_finite_fit(fit, "Each term's share")
+  if (length(equations(fit)) > 1) {
+    abort("invalid_statistic", "{.code type = \"terms\"} needs a model with one equation.")
+  }
   terms <- predictor_terms(design)
   coefficients <- engine_coefficients(fit)[seq_along(design$names)]
   vectors <- outer(design$term_of, terms, "==") * coefficients
@@ -246,12 +214,12 @@ term_predictions <- function(fit, frame, shape) {
 #' @inheritParams predict_rows
 #' @noRd
 warn_extrapolation <- function(fit, frame) {
-  observed <- frame_inputs(fit$frame, design_positions(fit_design(fit)))
+  observed <- frame_inputs(fit$frame, index_positions(fit))
   beyond <- character()
   for (name in names(observed)) {
     old <- observed[[name]]
     if (!is_plain_vector(old) || is_category(old) || is.character(old)) next
-    seen <- tally(fit$frame, old)
+    seen <- tally(fit$frame, if (length(fit$frame$gappy) > 0) fill_rows(old) else old)
     new <- digest(frame$inputs[name])
     if (new[1] < seen$lowest || new[2] > seen$highest) {
       ends <- old[match(c(seen$lowest, seen$highest), unclass(old))]

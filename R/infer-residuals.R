@@ -11,7 +11,10 @@
 #'   * `"partial"`: a column for each term, holding the working residual plus
 #'     that term's share of \eqn{x'b}.
 #'
-#'   The default is `"response"` for least squares, and otherwise `"deviance"`.
+#'   The default is `"deviance"` for binary and plain count models, `"pearson"` for
+#'   other counts, and otherwise `"response"`. Categories, censored outcomes and selected
+#'   samples have that type alone. For categories it is a matrix of each indicator less
+#'   its probability, and for a selected sample it is measured from the selected mean.
 #' @param ... Not used.
 #' @return A named vector with a value for each row used. Under
 #'   `na.action = na.exclude`, dropped rows are there too, as `NA`.
@@ -22,9 +25,9 @@
 residuals.socreg_fit <- function(object, type = NULL, ...) {
   check_dots(...)
   fit <- unclass(check_intact(object))
+  types <- residual_types(fit)
   type <- check_choice(
-    type %||% if (is_least_squares(fit)) "response" else "deviance",
-    c("response", "deviance", "pearson", "working", "partial"), "type"
+    type %||% types[1], types, "type"
   )
   if (type == "partial") {
     shares <- stats::predict(object, type = "terms")
@@ -37,15 +40,16 @@ residuals.socreg_fit <- function(object, type = NULL, ...) {
 #' @export
 fitted.socreg_fit <- function(object, ...) {
   check_dots(...)
-  pad_excluded(object, row_fitted(check_intact(object), "value"))
+  pad_excluded(object, row_fitted(check_intact(object), "response"))
 }
 
 #' Named fitted values on the rows used
 #' @param fit A fit.
-#' @param wanted String: "value" or "index".
+#' @param type String: a type of prediction.
 #' @noRd
-row_fitted <- function(fit, wanted) {
-  name_rows(predict_rows(unclass(fit), fit$frame, wanted)$estimate, fit$frame)
+row_fitted <- function(fit, type) {
+  fit <- unclass(fit)
+  name_rows(predict_targets(fit, fit$frame, read_targets(fit, type)), fit$frame)
 }
 
 #' The coded outcome on the rows used
@@ -73,6 +77,8 @@ row_residuals <- function(fit, type, named = FALSE) {
   residuals <- if (is_least_squares(fit)) {
     mean <- row_values(engine_model(fit), engine_coefficients(fit), "value")
     (row_response(frame) - mean) / if (type == "working" && fit$family == "exponential") mean else 1
+  } else if (!is.null(fit$kind)) {
+    limited_residuals(fit, type)
   } else {
     binary_residuals(fit, type)
   }
@@ -80,6 +86,44 @@ row_residuals <- function(fit, type, named = FALSE) {
     residuals <- residuals * sqrt(row_weights(frame) * sample_scale(fit))
   }
   if (named) name_rows(residuals, frame) else residuals
+}
+
+#' The types of residual that a fit has, the default first
+#' @param fit A fit.
+#' @noRd
+residual_types <- function(fit) {
+  all <- c("deviance", "response", "pearson", "working", "partial")
+  if (is_least_squares(fit)) {
+    union("response", all)
+  } else if (is.null(fit$kind) || identical(fit$zeros, "none")) {
+    all
+  } else {
+    c(if (fit$kind == "count") "pearson", "response")
+  }
+}
+
+#' The unweighted residuals of a model of chapters 8 to 10
+#' @param fit An unclassed fit.
+#' @param type String.
+#' @noRd
+limited_residuals <- function(fit, type) {
+  frame <- fit$frame
+  y <- row_response(frame)
+  mean <- predict_targets(
+    fit, frame, read_targets(fit, if (fit$kind == "heckman") "conditional" else "response")
+  )
+  if (is.matrix(mean)) y <- outer(y, frame$category_codes, "==")
+  if (type %in% c("response", "working")) {
+    return((y - mean) / if (type == "working") mean else 1)
+  }
+  theta <- count_theta(fit)
+  if (type == "deviance") {
+    height <- function(mean) stats::dnbinom(y, theta, mu = mean, log = TRUE)
+    return(sign(y - mean) * sqrt(2 * pmax(0, height(y) - height(mean))))
+  }
+  # The positive counts are always in the parent distribution's proportions.
+  parent <- predict_rows(fit, frame, new_target(0, "latent"))$estimate
+  (y - mean) / sqrt(mean * (1 + parent / theta + (parent - mean)))
 }
 
 #' The logs of each row's probabilities of the event and of the other outcome

@@ -47,7 +47,7 @@ sandwich_variance <- function(fit, model, type, cluster, bread) {
     fit$df.residual
   }
   list(
-    working = bread %*% middle$meat %*% bread * if (n > rank) factor else NaN,
+    working = bread %*% middle$meat %*% t(bread) * if (n > rank) factor else NaN,
     df = df, pinned = middle$pinned,
     label = sandwich_label(type, is_design, is_hc1, middle$clusters)
   )
@@ -69,7 +69,7 @@ sampled_units <- function(frame, cluster) {
 #' @param fit A fit.
 #' @noRd
 estimating_cases <- function(fit) {
-  separated <- fit$separation$rows
+  separated <- if (is.null(fit$kind)) fit$separation$rows
   counts <- frame_counts(fit$frame)
   fit$frame$n - if (is.null(counts)) length(separated) else sum(counts[separated])
 }
@@ -99,9 +99,18 @@ sandwich_label <- function(type, is_design, is_hc1, clusters) {
 #' @noRd
 case_meat <- function(fit, model, type) {
   power <- match(type, c("HC2", "HC3"), nomatch = 0)
-  bread <- if (power > 0) bread_for(fit, model, "expected") else fit$bread
+  bread <- if (power > 0) leverage_bread(fit, model) else fit$bread
   result <- engine_case_meat(model, fit$finite_solution, power, bread)
   list(meat = result$meat, pinned = if (result$any_pinned) pinned_cases(fit, model, bread))
+}
+
+#' The inverse expected information, with a negative binomial's theta taken as known
+#' @inheritParams sandwich_variance
+#' @noRd
+leverage_bread <- function(fit, model) {
+  bread <- bread_for(fit, model, "expected")
+  if (fit$family == "negbin") bread[nrow(bread), ] <- bread[, nrow(bread)] <- 0
+  bread
 }
 
 #' Each row's leverage; for a row of several cases, that of one of them
@@ -109,7 +118,7 @@ case_meat <- function(fit, model, type) {
 #' @param model Its engine model.
 #' @param bread The inverse expected information.
 #' @noRd
-case_leverage <- function(fit, model, bread = bread_for(fit, model, "expected")) {
+case_leverage <- function(fit, model, bread) {
   leverage <- row_values(model, fit$finite_solution, "leverage", "expected", bread)
   if (is.null(model$weights)) {
     return(leverage)

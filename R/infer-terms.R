@@ -14,12 +14,13 @@ sub_model <- function(fit, keep) {
 #' @param design A design over the fit's variables.
 #' @noRd
 sub_design <- function(fit, design) {
-  fit$indexes <- list(list(design = design))
-  fit$start <- NULL
+  fit <- with_design(fit, design)
   tryCatch(estimate(fit), socreg_not_identified = function(e) {
+    if (!inherits(fit, "socreg_scobit")) stop(e)
     # A scobit that cannot identify alpha fits just as the logit does.
     class(fit) <- sub("socreg_scobit", "socreg_logit", class(fit))
     fit$family <- fit$link <- "logit"
+    fit$indexes <- fit$indexes[1]
     estimate(fit)
   })
 }
@@ -134,7 +135,7 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
   } else if (test != "Wald") {
     columns$Deviance <- deviance
   }
-  if (!has_sampling_weights(fit)) {
+  if (has_likelihood(fit)) {
     columns$AIC <- vapply(fits, function(x) stats::extractAIC(x, k = k)[2], 0)
   }
   anova_table(

@@ -13,18 +13,38 @@ variance_types <- c(
   "model", "observed", "expected", "HC0", "HC1", "HC2", "HC3", "robust"
 )
 
-#' Refuse a variance that is not defined under clustering
+#' Refuse a variance that is not defined under clustering, or for a family
 #' @param type String.
 #' @param cluster List of cluster codes, or `NULL`.
+#' @param family String: the engine's family.
 #' @noRd
-check_variance_type <- function(type, cluster) {
-  if (!is.null(cluster) && type %in% c("HC2", "HC3")) {
+check_variance_type <- function(type, cluster, family) {
+  if (type %in% c("HC2", "HC3") && !is.null(cluster)) {
     abort(
       "bad_argument", "{type} corrects single cases, so it cannot be clustered.",
       i = "With {.arg cluster}, leave {.arg vcov} out, or use {.val HC0},
            {.val HC1} or {.val robust}."
     )
   }
+  if (type %in% c("HC2", "HC3") && !has_leverage(family)) {
+    abort(
+      "bad_argument", "{type} needs each case's leverage, which this model does not define.",
+      i = "Use {.code vcov = \"robust\"}, {.val HC0} or {.val HC1}."
+    )
+  }
+  if (type == "expected" && grepl("^(tobit|truncated|cragg|heckman|negbin_)|inflated", family)) {
+    abort(
+      "bad_argument", "This model's expected information is not available.",
+      i = "Leave {.arg vcov} out, to use the observed information."
+    )
+  }
+}
+
+#' Does a family give each case a leverage, from 0 to 1?
+#' @inheritParams check_variance_type
+#' @noRd
+has_leverage <- function(family) {
+  family %in% c("least_squares", "exponential", names(binary_links), "poisson", "negbin")
 }
 
 #' Compute a variance
@@ -45,6 +65,8 @@ compute_variance <- function(fit, type, cluster) {
     list(
       working = fit$shrinkage$variance %||% (bread * mean_square_error(fit)), df = fit$df.residual
     )
+  } else if (fit$family == "heckman_steps") {
+    two_step_variance(fit, model)
   } else {
     list(working = bread, df = Inf, label = paste(information, "information"))
   }
@@ -73,12 +95,11 @@ variance_information <- function(fit, type) {
 #' @param information String: "observed" or "expected".
 #' @noRd
 bread_for <- function(fit, model, information) {
-  # Under a canonical link the two kinds are the same.
-  if (fit$family %in% c("least_squares", "logit") ||
-    information == fit$information || anyNA(fit$bread)) {
+  if (is_canonical(fit) || information == fit$information || anyNA(fit$bread)) {
     return(fit$bread)
   }
-  invert(engine_totals(model, fit$finite_solution, information, TRUE)$information)
+  totals <- engine_totals(model, fit$finite_solution, information, TRUE)
+  invert_free(totals$information, fit$fixed)
 }
 
 #' A working covariance as that of the named coefficients
@@ -103,6 +124,8 @@ coefficient_covariance <- function(fit, model, variance) {
 }
 
 #' The covariance matrix of a fit's coefficients
+#'
+#' The variance that the fit was asked for, or any other, without refitting.
 #'
 #' @param object A socreg fit.
 #' @param type String: any variance that the fitters' `vcov` takes. The default
@@ -134,7 +157,7 @@ vcov.socreg_fit <- function(object, type = NULL, cluster = NULL, data = NULL,
     } else if (type %in% c("HC0", "HC1", "robust")) {
       fit$frame$cluster
     }
-    check_variance_type(type, cluster)
+    check_variance_type(type, cluster, fit$family)
     variance <- with_progress("Computing", compute_variance(fit, type, cluster))
     announce(list(leverage_one = leverage_notice(fit, variance)))
   }

@@ -18,7 +18,8 @@ wald <- function(fit, weights, values = 0) {
     return(wald_result(NA, nrow(weights), variance$df))
   }
   weights <- weights[, seq_along(coefficients), drop = FALSE]
-  scale <- sqrt(diag(fit$bread))
+  scale <- sqrt(abs(diag(fit$bread)))
+  scale[scale == 0] <- 1
   combinations <- t(weights %*% engine_basis_map(engine_model(fit))) * scale
   factored <- qr(combinations, tol = 1e-14)
   independent <- seq_len(factored$rank)
@@ -60,7 +61,7 @@ test_result <- function(name, statistic, df) {
 #' @param columns Integer positions. Aliased ones are ignored.
 #' @noRd
 wald_zero <- function(fit, columns) {
-  columns <- setdiff(columns, last_columns(fit$dependencies))
+  columns <- setdiff(columns, aliased_columns(fit))
   weights <- matrix(0, length(columns), length(fit$coefficients))
   weights[cbind(seq_along(columns), columns)] <- 1
   wald(fit, weights)
@@ -70,10 +71,10 @@ wald_zero <- function(fit, columns) {
 #' @param fit A fit.
 #' @noRd
 model_test <- function(fit) {
-  design <- fit_design(fit)
-  slopes <- setdiff(seq_along(design$names), which(design$intercept))
-  if (fit$variance$is_sandwich) {
-    return(wald_zero(fit, slopes))
+  is_selected <- identical(fit$kind, "heckman")
+  if (fit$variance$is_sandwich || is_selected) {
+    roles <- coefficient_roles(fit)
+    return(wald_zero(fit, which(roles$is_slope & (roles$index == 1 | !is_selected))))
   }
   df <- fit$df.null - fit$df.residual
   gain <- fit$null.deviance - fit$deviance
@@ -113,4 +114,16 @@ alpha_test <- function(fit) {
 #' @noRd
 delta_errors <- function(fit, gradients) {
   sqrt(pmax(0, rowSums((gradients %*% fit$variance$working) * gradients)))
+}
+
+#' A likelihood-ratio test in which one parameter's null value is on its boundary
+#'
+#' The statistic is then an even mixture of two chi-squareds (Self and Liang 1987).
+#' @param statistic,df Numbers.
+#' @noRd
+boundary_result <- function(statistic, df) {
+  test <- test_result("LRT", if (statistic < 1e-7) 0 else statistic, df)
+  test$p.value <- mean(stats::pchisq(test$statistic, df - 0:1, lower.tail = FALSE))
+  if (test$statistic == 0) test$p.value <- 1
+  test
 }

@@ -63,6 +63,8 @@ plot_links <- function(links = c("logit", "probit", "cloglog", "scobit"), alpha 
 #' @export
 plot.socreg_discrimination <- function(x, ...) {
   roc <- x$roc
+  old <- graphics::par(pty = "s")
+  on.exit(graphics::par(old))
   open_plot(0:1, 0:1, list(
     xlab = "1 - specificity", ylab = "Sensitivity",
     main = paste("ROC curve: area =", format_fixed(x$auc))
@@ -124,6 +126,8 @@ plot_calibration <- function(fit, groups, level, dots) {
   margin <- sqrt(prior * bins$observed * (1 - bins$observed) + prior^2 / 4)
   bins$conf.low <- (bins$observed + prior / 2 - margin) / (1 + prior)
   bins$conf.high <- (bins$observed + prior / 2 + margin) / (1 + prior)
+  old <- graphics::par(pty = "s")
+  on.exit(graphics::par(old))
   limits <- c(bins$fitted, bins$conf.low, bins$conf.high)
   open_plot(limits, limits, list(
     xlab = paste("Fitted", response_phrase(fit)), ylab = "Observed share", main = "Calibration"

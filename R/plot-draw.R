@@ -24,11 +24,15 @@ series_styles <- function(count) {
 #' @noRd
 open_plot <- function(x, y, labels, dots) {
   limits <- function(values) if (any(is.finite(values))) range(values, finite = TRUE) else 0:1
-  own <- list(x = limits(x), y = limits(y), type = "n", bty = "l", font.main = 1, cex.main = 1.1)
+  own <- list(x = limits(x), y = limits(y), type = "n", bty = "l", font.main = 1, cex.main = 1.1,
+    cex.axis = 0.85)
   arguments <- utils::modifyList(utils::modifyList(own, labels), dots)
   # Round numbers in full, where R would write 1e+05.
   old <- options(scipen = 5)
   on.exit(options(old))
+  # Level labels never crowd each other out, but long ones would reach the title.
+  ticks <- format(pretty(arguments$ylim %||% arguments$y), trim = TRUE)
+  arguments$las <- arguments$las %||% as.numeric(max(nchar(ticks)) <= 4)
   do.call(graphics::plot.default, arguments, quote = TRUE)
 }
 
@@ -79,11 +83,17 @@ label_extremes <- function(x, y, extremity, names, count) {
     inward <- if (x[i] > mean(box[1:2])) -1 else 1
     size <- c(graphics::strwidth(names[i], cex = 0.8), graphics::strheight("0", cex = 0.8)) *
       c(1, 1.3)
-    gap <- graphics::strwidth("0", cex = 0.8)
-    shifts <- list(c(inward, 0), c(-inward, 0), c(0, -1), c(0, 1))
+    gap <- 1.5 * graphics::strwidth("0", cex = 0.8)
+    shifts <- list(
+      c(inward, 0), c(-inward, 0), c(inward, -1), c(inward, 1), c(inward, -2), c(inward, 2)
+    )
     centres <- lapply(shifts, function(shift) c(x[i], y[i]) + shift * c(size[1] / 2 + gap, size[2]))
     is_clear <- vapply(centres, function(centre) {
-      !any(vapply(placed, function(other) all(abs(other - centre) < size), NA))
+      covers <- function(other) all(abs(other - centre) < size * c(1, 0.95))
+      is_inside <- abs(centre[1] - mean(box[1:2])) + size[1] / 2 < diff(box[1:2]) / 2
+      rings <- abs(x[chosen] - centre[1]) < size[1] / 2 + gap / 2 &
+        abs(y[chosen] - centre[2]) < 0.7 * size[2]
+      is_inside && !any(rings, vapply(placed, covers, NA))
     }, NA)
     centre <- centres[[which.max(is_clear)]]
     placed <- c(placed, list(centre))
@@ -113,13 +123,18 @@ draw_band <- function(x, lower, upper, colour) {
 draw_legend <- function(x, y, legend, ...) {
   place <- function(corner, plot) {
     graphics::legend(
-      corner, legend = printable(legend), ..., bty = "n", cex = 0.9, seg.len = 3, plot = plot
+      corner, legend = printable(legend), ..., inset = 0.02, bty = "n", cex = 0.9, seg.len = 3,
+      plot = plot
     )
   }
   corners <- c("topleft", "topright", "bottomright", "bottomleft", "right", "left", "top", "bottom")
   covered <- vapply(corners, function(corner) {
     box <- place(corner, FALSE)$rect
-    sum(x >= box$left & x <= box$left + box$w & y <= box$top & y >= box$top - box$h, na.rm = TRUE)
+    # Points just outside the box crowd it too.
+    sum(
+      abs(x - box$left - box$w / 2) < 0.6 * box$w & abs(y - box$top + box$h / 2) < 0.75 * box$h,
+      na.rm = TRUE
+    )
   }, 0)
   place(corners[which.min(covered)], TRUE)
 }

@@ -13,6 +13,8 @@
 #'   other predictor.
 #' @param others String: hold the other predictors at their `"means"`, or average
 #'   over them as `"observed"`.
+#' @param type,counts What to predict, as in [predict()][predict.socreg_fit]. Each category
+#'   of an outcome gets a curve.
 #' @param level Number: the confidence level, or `NULL` for no bands.
 #' @param ... Passed to [plot.default()], such as `main` or `ylim`.
 #' @return The plotted data, invisibly: `series`, `x`, `estimate`, `conf.low` and
@@ -27,32 +29,31 @@
 #' )
 #' @export
 plot_effect <- function(fit, variable = NULL, by = NULL, at = NULL,
-                        others = c("means", "observed"), level = 0.95, ...) {
+                        others = c("means", "observed"), level = 0.95, type = "response",
+                        counts = NULL, ...) {
   others <- check_choice(others, c("means", "observed"))
   if (!is.null(level)) check_level(level)
   fits <- if (is.list(fit) && !is.object(fit) && length(fit) > 0) fit else list(fit)
   lapply(fits, check_effects)
   foci <- list_foci(fits[[1]])
   variable <- check_foci(variable %||% names(foci)[1], foci, fits[[1]], "variable")[1]
-  titles <- rlang::names2(fits)
-  titles[titles == ""] <- if (length(fits) == 1) {
-    ""
-  } else {
-    paste("Model", seq_along(fits))[titles == ""]
-  }
+  titles <- if (length(fits) == 1) rlang::names2(fits) else model_titles(fits)
   curves <- do.call(rbind, Map(function(fit, title) {
-    curves <- effect_curves(fit, variable, by, at, others, level)
+    curves <- effect_curves(fit, variable, by, at, others, level, type, counts)
     curves$series <- sub("^, |, $", "", paste(title, curves$series, sep = ", "))
     curves
   }, unname(fits), titles))
-  draw_curves(curves, foci[[variable]], fits[[1]], list(...))
+  held <- if (others == "means") "Other predictors at their means" else "Averaged over the cases"
+  is_alone <- length(setdiff(names(foci), c(variable, all.vars(by), if (is.character(by)) by))) == 0
+  labels <- list(main = if (is_alone) "Fitted values" else held)
+  draw_curves(curves, foci[[variable]], read_targets(fits[[1]], type, counts), c(labels, list(...)))
   invisible(curves)
 }
 
 #' One fit's predictions along a predictor
 #' @inheritParams plot_effect
 #' @noRd
-effect_curves <- function(fit, variable, by, at, others, level) {
+effect_curves <- function(fit, variable, by, at, others, level, type = "response", counts = NULL) {
   classed <- fit
   fit <- check_effects(fit)
   foci <- list_foci(fit)
@@ -64,22 +65,29 @@ effect_curves <- function(fit, variable, by, at, others, level) {
   grid <- read_at(values[unique(c(variable, names(values)))], foci, fit)
   grouping <- setdiff(names(values)[lengths(values) > 1 | names(values) %in% by], variable)
   series <- lapply(grouping, function(name) paste(name, "=", value_labels(grid[[name]])))
+  targets <- read_targets(fit, type, counts)
   if (others == "means") {
     frame <- set_values(base_scenario(fit, others, nrow(grid)), fit, foci, grid)
     lapply(foci[names(grid)], check_defined, scenario = frame)
-    predicted <- suppressWarnings(
-      predict_rows(fit, frame, "value", TRUE, TRUE), "socreg_not_estimable"
-    )
-    limits <- prediction_limits(fit, frame, predicted, "response", level %||% 0.95)
+    values <- do.call(rbind, lapply(targets, function(target) {
+      found <- suppressWarnings(
+        predict_rows(fit, frame, target, TRUE, TRUE), "socreg_not_estimable"
+      )
+      cbind(found$estimate, prediction_limits(fit, frame, found, target, level %||% 0.95))
+    }))
   } else {
-    predicted <- adjusted_means(classed, at = grid, level = level %||% 0.95)
-    limits <- cbind(predicted$conf.low, predicted$conf.high)
+    means <- adjusted_means(
+      classed, at = grid, level = level %||% 0.95, type = type, counts = counts
+    )
+    values <- cbind(means$estimate, means$conf.low %||% NA, means$conf.high %||% NA)
+    values <- values[order(rep(seq_along(targets), nrow(grid))), , drop = FALSE]
   }
-  if (is.null(level) || !is.null(fit$shrinkage)) limits <- matrix(NA_real_, nrow(grid), 2)
+  if (is.null(level) || !is.null(fit$shrinkage)) values[, 2:3] <- NA
+  if (!is.null(names(targets))) series <- c(list(rep(names(targets), each = nrow(grid))), series)
   data.frame(
     series = if (length(series) > 0) do.call(paste, c(series, sep = ", ")) else "",
-    x = grid[[variable]], estimate = predicted$estimate, conf.low = limits[, 1],
-    conf.high = limits[, 2]
+    x = grid[[variable]], estimate = values[, 1], conf.low = values[, 2], conf.high = values[, 3],
+    row.names = NULL
   )
 }
 
@@ -99,26 +107,29 @@ axis_values <- function(focus, fit, others) {
 #' Draw curves with bands, or points with bars
 #' @param curves Data frame from `effect_curves()`.
 #' @param focus One of `list_foci()`: the horizontal axis.
-#' @param fit A fit, for the labels.
+#' @param targets List from `read_targets()`, for the labels.
 #' @param dots List of graphical arguments.
 #' @param also Numeric vector: more values that the vertical axis must cover.
 #' @param underlay Function that draws what goes beneath the curves.
 #' @noRd
-draw_curves <- function(curves, focus, fit, dots, also = NULL, underlay = function() NULL) {
+draw_curves <- function(curves, focus, targets, dots, also = NULL, underlay = function() NULL) {
   names <- unique(curves$series)
   styles <- series_styles(length(names))
+  if (length(names) == 1) styles$col <- series_colours[2]
   levels <- if (!is.null(focus$levels)) unique(as.character(curves$x))
   x <- if (is.null(levels)) as.numeric(curves$x) else match(as.character(curves$x), levels)
   if (!is.null(levels)) {
     x <- x + (match(curves$series, names) - (length(names) + 1) / 2) * 0.3 / length(names)
   }
-  is_probability <- !is.null(fit$frame$event)
+  phrase <- attr(targets, "phrase")
+  is_probability <- targets[[1]]$scale == "logit" || startsWith(phrase, "P(")
   y <- c(curves$estimate, curves$conf.low, curves$conf.high)
   label <- attr(focus$values, "label", exact = TRUE)
   has_own_axis <- !is.null(levels) || is.object(curves$x)
   across <- if (is.null(levels)) x else c(0.6, length(levels) + 0.4)
   open_plot(across, c(y, also, if (is_probability) 0:1), list(
-    xlab = if (rlang::is_string(label)) label else focus$name, ylab = response_phrase(fit),
+    xlab = if (rlang::is_string(label)) label else focus$name,
+    ylab = sub("^the (.)", "\\U\\1", phrase, perl = TRUE),
     xaxt = if (has_own_axis) "n" else "s"
   ), dots[!duplicated(names(dots), fromLast = TRUE)])
   if (!is.null(levels)) graphics::axis(1, seq_along(levels), printable(levels))
@@ -135,8 +146,7 @@ draw_curves <- function(curves, focus, fit, dots, also = NULL, underlay = functi
         x[own], curves$conf.low[own], x[own], curves$conf.high[own], col = styles$col[k], lwd = 2
       )
       graphics::points(
-        x[own], curves$estimate[own], col = styles$col[k], pch = styles$pch[k], cex = 1.3
-      )
+        x[own], curves$estimate[own], col = styles$col[k], pch = styles$pch[k], cex = 1.5)
     }
     if (is.null(levels) || length(names) > 1) {
       graphics::lines(

@@ -1,5 +1,7 @@
 #' Plots of a fit
 #'
+#' Draws a fit with its data, or one of its diagnostic plots.
+#'
 #' | `which` | Shows | For |
 #' |---|---|---|
 #' | `"fit"` | the data, the fitted curve with its band, and the residuals | one predictor |
@@ -10,10 +12,12 @@
 #' | `"binned"` | mean residuals in bins of fitted probability, within 2 SEs | binary outcomes |
 #' | `"calibration"` | observed against fitted probabilities, in groups | binary outcomes |
 #' | `"roc"` | the ROC curve | binary outcomes |
+#' | `"counts"` | the observed and predicted share of each count | count models |
 #'
 #' @param x A socreg fit.
 #' @param which String. The default is `"fit"` with one predictor, and otherwise
-#'   `"residuals"`, or `"binned"` for a binary model.
+#'   `"residuals"`, or `"binned"` for a binary model. For counts it is `"counts"`, and for
+#'   categories `"fit"`, which draws their probabilities along the first predictor.
 #' @param terms Character vector, for `"partial"`: the coefficients. The default is
 #'   the first nine slopes.
 #' @param labels Integer: how many of the most extreme cases to name.
@@ -22,6 +26,7 @@
 #' @param ... Passed to [plot.default()], such as `main` or `ylim`.
 #' @return The plotted data, invisibly.
 #' @details Over 5,000 cases are drawn as a grid, darker where they are denser.
+#'   Residual segments are drawn for up to 100 cases, and a trend for 20 or more.
 #' @seealso [plot_effect()] for effects and interactions, and [plot_links()].
 #' @references DeMaris (2004), chapters 2, 6 and 7.
 #'
@@ -43,14 +48,21 @@ plot.socreg_fit <- function(x, which = NULL, terms = NULL, labels = 3, groups = 
   check_level(level)
   if (!is.null(groups)) check_number(groups, 2, 1000, whole = TRUE)
   dots <- list(...)
-  is_simple <- length(list_foci(fit)) == 1
   which <- check_choice(
-    which %||% if (is_simple) "fit" else if (is_least_squares(fit)) "residuals" else "binned",
-    c("fit", "residuals", "quantile", "partial", "influence", "binned", "calibration", "roc"),
+    which %||% default_plot(fit),
+    c(
+      "fit", "residuals", "quantile", "partial", "influence", "binned", "calibration", "roc",
+      "counts"
+    ),
     "which"
   )
   invisible(switch(which,
-    fit = plot_scatter(fit, level, dots),
+    fit = if (is.null(fit$frame$categories)) {
+      plot_scatter(fit, level, dots)
+    } else {
+      plot_effect(fit, level = level, ...)
+    },
+    counts = plot_counts(fit, ...),
     residuals = plot_residuals(fit, labels, dots),
     quantile = plot_quantiles(fit, labels, dots),
     partial = plot_partial(fit, terms, labels, dots),
@@ -61,6 +73,21 @@ plot.socreg_fit <- function(x, which = NULL, terms = NULL, labels = 3, groups = 
     ),
     roc = plot(discrimination(fit, level), ...)
   ))
+}
+
+#' The plot that suits a fit best
+#' @param fit A fit.
+#' @noRd
+default_plot <- function(fit) {
+  if (inherits(fit, "socreg_count")) {
+    "counts"
+  } else if (length(list_foci(fit)) == 1 || !is.null(fit$frame$categories)) {
+    "fit"
+  } else if (inherits(fit, "socreg_binary")) {
+    "binned"
+  } else {
+    "residuals"
+  }
 }
 
 #' The data and the fitted curve of a model with one predictor
@@ -86,13 +113,14 @@ plot_scatter <- function(fit, level, dots) {
   ))
   place <- if (is.null(focus$levels)) as.numeric(x) else match(as.character(x), focus$levels)
   if (!is.null(focus$levels)) place <- place + (seq_along(place) * 0.618034) %% 1 * 0.3 - 0.15
-  title <- if (is.null(focus$levels)) "Fitted curve with its" else "Fitted values with their"
-  dots <- c(list(main = paste0(title, " ", 100 * level, "% interval")), dots)
-  draw_curves(curve, focus, fit, dots, cases$y, function() {
+  dots <- c(list(main = paste0("Fitted values with their ", 100 * level, "% interval")), dots)
+  draw_curves(curve, focus, read_targets(fit), dots, cases$y, function() {
     if (nrow(cases) <= 100 && is_least_squares(fit) && is.null(focus$levels)) {
       graphics::segments(place, cases$y, place, cases$fitted, col = series_colours[3], lty = 2)
     }
-    draw_points(place, cases$y, if (nrow(cases) <= 30) 1.2 else 0.8)
+    draw_points(
+      place, cases$y, if (nrow(cases) <= 30) 1.2 else if (is.null(focus$levels)) 0.8 else 0.5
+    )
   })
   structure(cases, curve = curve)
 }
@@ -103,12 +131,19 @@ plot_scatter <- function(fit, level, dots) {
 #' @noRd
 plot_residuals <- function(fit, labels, dots) {
   frame <- fit$frame
-  weights <- row_weights(frame) %||% rep(1, frame$n)
-  fitted <- unname(fit$fitted.values)[weights > 0]
+  if (!is.null(frame$categories)) {
+    abort(
+      "invalid_statistic", "Categories have no single residual to plot.",
+      i = "Use {.fn plot_effect}."
+    )
+  }
+  is_shown <- (row_weights(frame) %||% 1) > 0 & !is.na(row_response(frame))
+  fitted <- unname(fit$fitted.values)[is_shown]
   is_weighted <- identical(frame$weight_type, "precision")
   residual <- row_residuals(fit, "response") * sqrt(row_precisions(frame))
   cases <- list2DF(list(
-    row = row_labels(frame, weighted_rows(frame)), fitted = fitted, residual = residual[weights > 0]
+    row = row_labels(frame, used_rows(frame)[is_shown]), fitted = fitted,
+    residual = residual[is_shown]
   ))
   open_plot(fitted, cases$residual, list(
     xlab = paste("Fitted", response_phrase(fit)),
@@ -217,35 +252,4 @@ plot_partial <- function(fit, terms, labels, dots) {
     list(term = rep(names[columns], each = length(rows)), row = rep(rows, length(columns))),
     do.call(Map, c(list(c), panels))
   ))
-}
-
-#' @rdname ridge_trace
-#' @param x The result of `ridge_trace()`.
-#' @param which String: plot the `"standardized"` coefficients, or each `"vif"`.
-#' @param ... Passed to [plot.default()].
-#' @export
-plot.socreg_ridge_trace <- function(x, which = c("standardized", "vif"), ...) {
-  which <- check_choice(which, c("standardized", "vif"))
-  values <- trace_matrix(x, which)
-  k <- sort(unique(x$k))
-  styles <- series_styles(ncol(values))
-  is_vif <- which == "vif"
-  # The right side is left free for the legend.
-  open_plot(c(k, 1.5 * max(k)), c(values, is_vif + 0), list(
-    xlab = "k", ylab = if (is_vif) "VIF" else "Standardized coefficient", main = "Ridge trace",
-    log = if (is_vif) "y" else "", xaxt = "n"
-  ), list(...))
-  graphics::axis(1, pretty(k))
-  draw_guide(h = is_vif + 0, v = attr(x, "suggested")[["hkb"]])
-  graphics::mtext(
-    "suggested k", 3, at = attr(x, "suggested")[["hkb"]], adj = 0, cex = 0.75, col = "grey35"
-  )
-  graphics::matlines(k, values, col = styles$col, lty = styles$lty, lwd = 2)
-  last <- order(-values[nrow(values), ])
-  graphics::legend(
-    "right", printable(colnames(values))[last],
-    col = styles$col[last], lty = styles$lty[last], lwd = 2, bty = "n", cex = 0.8, seg.len = 2.5,
-    bg = "white"
-  )
-  invisible(x)
 }

@@ -43,6 +43,7 @@ heading_lines <- function(fit) {
         if (has_sampling_weights(fit)) ", weighted", ")"
       )
     },
+    if (!is.null(fit$kind)) model_kind(fit)$outcome(fit),
     Rows = rows_phrase(fit),
     Weights = if (!is.null(frame$weight_type)) weights_phrase(fit),
     "Standard errors" = fit$variance$label
@@ -147,7 +148,8 @@ coefficient_lines <- function(fit, digits, level = NULL) {
   if (is.null(level) && length(standardized) > 1) {
     columns[["Standardized b"]] <- format_fixed(standardized)
   }
-  format_table(c(columns, if (is_tested) list(p = format_p(table[, 4])), estimates[-(1:2)]))
+  columns <- c(columns, if (is_tested) list(p = format_p(table[, 4])), estimates[-(1:2)])
+  format_table(if (is.null(fit$kind)) columns else by_equation(columns, fit))
 }
 
 #' The lines under the table: the model's test and fit
@@ -172,10 +174,10 @@ statistic_lines.socreg_linear <- function(fit) {
 }
 
 #' @export
-statistic_lines.socreg_binary <- function(fit) {
+statistic_lines.socreg_likelihood <- function(fit) {
   c(
     format_test(model_test(fit)),
-    if (!has_sampling_weights(fit)) {
+    if (has_likelihood(fit)) {
       paste0(
         "Log likelihood = ", format_fixed(fit$log_likelihood),
         if (fit$firth) paste0(" (penalised: ", format_fixed(fit$penalised_likelihood), ")")
@@ -186,15 +188,14 @@ statistic_lines.socreg_binary <- function(fit) {
 
 #' @export
 statistic_lines.socreg_scobit <- function(fit) {
-  alpha <- exp(c(fit$coefficients[["log_alpha"]], stats::confint(fit, "log_alpha")))
-  figures <- format_figure(alpha)
+  peak <- peak_probability(exp(fit$coefficients[["log_alpha"]]))
   test <- format_test(alpha_test(fit))
   c(
     NextMethod(),
     if (is.null(fit$boundary)) {
       c(
-        paste0("Alpha = ", figures[1], ", 95% interval ", figures[2], " to ", figures[3]),
-        paste("The response is most sensitive at P =", format_fixed(peak_probability(alpha[1])))
+        ancillary_line(fit, "log_alpha", "Alpha", exp),
+        paste("The response is most sensitive at P =", format_fixed(peak))
       )
     },
     if (!is.null(test)) paste("Against logit (alpha = 1):", sub("^Like", "like", test))

@@ -68,10 +68,12 @@ format_p <- function(p) {
 #' @param test List from `test_result()`.
 #' @noRd
 format_test <- function(test) {
-  if (is.null(test) || test$df[1] == 0) {
+  if (is.null(test) || isTRUE(test$df[1] == 0)) {
     return(NULL)
   }
-  head <- paste0(test$name, "(", paste(format_fixed(test$df, 0), collapse = ", "), ")")
+  head <- paste0(
+    test$name, if (length(test$df) > 0) paste0("(", toString(format_fixed(test$df, 0)), ")")
+  )
   if (is.na(test$statistic)) {
     return(paste(head, "cannot be computed: the variance of these coefficients is singular"))
   }
@@ -136,4 +138,11 @@ wrap <- function(text, indent = 0, exdent = indent) {
 print_blocks <- function(...) {
   blocks <- Filter(length, list(...))
   writeLines(utils::head(unlist(lapply(blocks, c, "")), -1))
+}
+
+#' Text with its first letter in upper case
+#' @param text Character vector.
+#' @noRd
+capitalise <- function(text) {
+  paste0(toupper(substr(text, 1, 1)), substring(text, 2))
 }

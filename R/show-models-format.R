@@ -79,8 +79,9 @@ console_table <- function(table) {
   panels <- lapply(split(blocks, (seq_along(blocks) - 1) %/% per_panel), function(panel) {
     lines <- sub(" +$", "", do.call(paste, c(list(stub), panel)))
     rule <- strrep("-", max(nchar(lines, "width")))
-    body <- 2 + seq_len(table$split)
-    below <- setdiff(which(lines != trimws(stub, "right")), c(1:2, body))
+    filled <- setdiff(which(lines != trimws(stub, "right")), 1:2)
+    body <- filled[filled <= 2 + table$split]
+    below <- setdiff(filled, body)
     c(lines[1:2], rule, lines[body], rule, lines[below], rule)
   })
   c(unlist(panels, use.names = FALSE), wrap(table$notes, exdent = 2))

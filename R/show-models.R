@@ -32,8 +32,7 @@ model_table <- function(..., show = c("se", "statistic"), labels = NULL, digits 
   fits <- list(...)
   if (length(fits) == 1 && is.list(fits[[1]]) && !is.object(fits[[1]])) fits <- fits[[1]]
   if (length(fits) == 0) abort("bad_argument", "Give {.fn model_table} at least one fit.")
-  titles <- rlang::names2(fits)
-  titles[titles == ""] <- paste("Model", seq_along(fits))[titles == ""]
+  titles <- model_titles(fits)
   fits <- Map(check_intact, fits, titles)
   show <- vapply(show, check_choice, "", c("se", "statistic", "p"), "show")
   check_number(digits, 0, 15, whole = TRUE)
@@ -44,7 +43,8 @@ model_table <- function(..., show = c("se", "statistic"), labels = NULL, digits 
   }
   shown <- unlist(lapply(unname(fits), coefficient_labels, labels))
   shown <- shown[!duplicated(names(shown))]
-  shown <- shown[order((names(shown) == "log_alpha") - (names(shown) == "(Intercept)"))]
+  ranks <- unlist(lapply(unname(fits), coefficient_ranks))
+  shown <- shown[order(ranks[names(shown)])]
   statistics <- lapply(fits, table_statistics)
   footer <- intersect(statistic_order, unlist(lapply(statistics, names)))
   blocks <- Map(function(fit, statistics) {
@@ -62,6 +62,14 @@ model_table <- function(..., show = c("se", "statistic"), labels = NULL, digits 
   )
 }
 
+#' The names of some fits, or else their numbers
+#' @param fits List.
+#' @noRd
+model_titles <- function(fits) {
+  titles <- rlang::names2(fits)
+  ifelse(nzchar(titles), titles, paste("Model", seq_along(fits)))
+}
+
 #' What to call each of a fit's coefficients, by their names
 #' @param fit A fit.
 #' @param labels The user's value.
@@ -73,7 +81,33 @@ coefficient_labels <- function(fit, labels) {
     return(shown)
   }
   frame <- fit$frame
-  design <- fit_design(fit)
+  roles <- coefficient_roles(fit)
+  for (k in equations(fit)) {
+    index <- fit$indexes[[k]]
+    prefix <- if (!is.null(index$prefix)) sub("[:_]$", ": ", index$prefix) else ""
+    shown[which(roles$index == k)] <- sprintf(
+      "%s%s", prefix, column_labels(index$design, frame, labels)
+    )
+  }
+  given <- intersect(names(labels), names)
+  replace(shown, given, labels[given])
+}
+
+#' Where each of a fit's coefficients goes in a table: by equation, intercepts first
+#' @param fit A fit.
+#' @noRd
+coefficient_ranks <- function(fit) {
+  roles <- coefficient_roles(fit)
+  ranks <- ifelse(roles$is_ancillary, Inf, roles$index + roles$is_slope / 2)
+  stats::setNames(c(ranks, Inf)[seq_along(fit$coefficients)], names(fit$coefficients))
+}
+
+#' What to call each of a design's columns
+#' @param design A design.
+#' @inheritParams variable_label
+#' @noRd
+column_labels <- function(design, frame, labels) {
+  shown <- design$names
   for (k in predictor_terms(design)) {
     term <- design$terms[[k]]
     own <- lapply(term$variables, variable_label, frame, labels)
@@ -88,8 +122,7 @@ coefficient_labels <- function(fit, labels) {
       function(a, b) as.vector(outer(a, b, paste, sep = " x ")), parts
     )
   }
-  given <- intersect(names(labels), names)
-  replace(shown, given, labels[given])
+  shown
 }
 
 #' A variable's label, or `NULL`
@@ -118,10 +151,10 @@ variable_label <- function(position, frame, labels) {
 #' @noRd
 coefficient_cells <- function(fit, names, show, digits) {
   table <- coefficient_table(fit)
+  # An error that would round to nothing gets the decimals that it needs.
+  size <- ifelse(is.na(table[, 2]), abs(table[, 1]), table[, 2])
+  decimals <- pmax(digits, ifelse(is.finite(log10(size)), -floor(log10(size)), 0))
   cells <- lapply(1:2, function(j) {
-    # A value that would round to nothing gets the decimals that it needs.
-    size <- pmax(abs(table[, j]), table[, 2], na.rm = TRUE)
-    decimals <- pmax(digits, ifelse(is.finite(log10(size)), -floor(log10(size)), 0))
     format_fixed(table[, j], pmin(decimals, 15), decimals > max(digits, 6), c("NA", "")[j])
   })
   columns <- list(
@@ -145,7 +178,7 @@ statistic_order <- c(
   "F", "Wald F", "Model chi-squared", "Penalised model chi-squared", "Wald chi-squared", "df",
   "Log likelihood", "R-squared", "Adjusted R-squared", "McFadden R-squared",
   "Cox-Snell R-squared", "Nagelkerke R-squared", "McKelvey-Zavoina R-squared",
-  "Explained risk", "N"
+  "Explained risk", "Deviance R-squared", "N"
 )
 
 #' The figures under a model's coefficients, as named text
@@ -157,7 +190,7 @@ table_statistics <- function(fit) {
     stats::setNames(format_fixed(measures), r_squared_labels[names(measures)]),
     N = format_count(fit$frame$n)
   )
-  if (!is_least_squares(fit) && !has_sampling_weights(fit)) {
+  if (!is_least_squares(fit) && has_likelihood(fit)) {
     cells[["Log likelihood"]] <- format_fixed(fit$log_likelihood)
   }
   test <- if (is.null(fit$shrinkage)) model_test(fit)
@@ -184,6 +217,7 @@ table_notes <- function(fits, titles) {
     }
   }
   is_same <- vapply(fits, function(fit) same_rows(fit$frame, fits[[1]]$frame), NA)
+  is_biased <- vapply(fits, inherits, NA, "socreg_shrunk")
   unname(c(
     describe("Outcome", lapply(fits, outcome_phrase)),
     describe(
@@ -194,6 +228,9 @@ table_notes <- function(fits, titles) {
       "Standard errors",
       lapply(fits, function(fit) if (fit$variance$is_sandwich) fit$variance$label)
     ),
+    if (any(is_biased)) {
+      paste0("Biased on purpose, and so without tests or stars: ", toString(titles[is_biased]), ".")
+    },
     if (!all(is_same)) {
       "The models rest on different rows, so they may differ for that reason alone."
     },

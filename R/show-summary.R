@@ -23,7 +23,7 @@
 summary.socreg_fit <- function(object, level = 0.95, ...) {
   check_dots(...)
   fit <- unclass(check_fit(object))
-  aliased <- seq_along(fit$coefficients) %in% last_columns(fit$dependencies)
+  aliased <- seq_along(fit$coefficients) %in% aliased_columns(fit)
   summary <- list(
     fit = object, level = check_level(level), call = fit$call,
     coefficients = coefficient_table(fit)[!aliased, , drop = FALSE],
@@ -41,7 +41,12 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
       }
     ))
   } else {
-    summary <- c(summary, fit[c("deviance", "null.deviance", "df.residual", "df.null", "iter")])
+    summary <- c(
+      summary,
+      fit[intersect(
+        names(fit), c("deviance", "null.deviance", "df.residual", "df.null", "iter", "sigma")
+      )]
+    )
   }
   class(summary) <- "socreg_summary"
   summary
@@ -77,7 +82,10 @@ summary_blocks.socreg_linear <- function(fit) {
       format_table(list(names(standardized), "Standardized b" = format_fixed(standardized)))
     },
     format_table(list(
-      Source = c("Regression", "Error (residual)", "Total"),
+      Source = paste0(
+        c("Regression", "Error (residual)", "Total"),
+        if (!is.null(fit$unweighted_squares)) ", weighted"
+      ),
       "Sum of squares" = format_fixed(squares, decimals, squares[3] < 1e-4),
       df = format_fixed(df, 0),
       "Mean square" = format_fixed(c(squares[1:2] / df[1:2], NA), decimals, squares[3] < 1e-4)
@@ -86,14 +94,17 @@ summary_blocks.socreg_linear <- function(fit) {
 }
 
 #' @export
-summary_blocks.socreg_binary <- function(fit) {
+summary_blocks.socreg_likelihood <- function(fit) {
+  if (fit$family == "heckman_steps") {
+    return(NULL)
+  }
   frame <- fit$frame
   on_df <- function(name, deviance, df) {
     paste(name, "=", format_fixed(deviance), "on", format_count(df), "df")
   }
   list(c(
     on_df("Deviance", fit$deviance, fit$df.residual),
-    on_df("Null deviance", fit$null.deviance, fit$df.null),
+    if (!is.null(fit$df.null)) on_df("Null deviance", fit$null.deviance, fit$df.null),
     if (is_grouped(frame)) {
       grouped <- sum(row_residuals(check_intact(fit), "deviance")^2)
       on_df("Grouped deviance, which glm prints", grouped, frame$n_rows - fit$rank)
@@ -109,11 +120,30 @@ summary_blocks.socreg_binary <- function(fit) {
   ))
 }
 
+#' @export
+summary_blocks.socreg_multinomial <- function(fit) {
+  roles <- coefficient_roles(fit)
+  labels <- unique(roles$label[roles$is_slope])
+  tests <- lapply(labels, function(label) wald_zero(fit, which(roles$label == label)))
+  c(list(if (length(labels) > 0) {
+    c(
+      "Wald test of each term, in all the equations",
+      table_lines(test_table(labels, tests), test_titles(fit))
+    )
+  }), NextMethod())
+}
+
 #' A summary's lines on discriminatory power and on empirical consistency
 #' @param fit A fit.
 #' @noRd
 judgement_blocks <- function(fit) {
-  is_binary <- inherits(fit, "socreg_binary")
+  tests <- if (!is.null(fit$kind)) {
+    model_kind(fit)$tests(fit)
+  } else if (inherits(fit, "socreg_binary")) {
+    list("Hosmer-Lemeshow test" = hosmer_lemeshow_test, "Link test" = link_test)
+  } else {
+    list("Lack-of-fit test" = lack_of_fit_test, "Link test" = link_test)
+  }
   measures <- function() {
     values <- c(r_squared(fit), if (!is.null(fit$frame$event)) c(auc = discrimination(fit)$auc))
     labels <- c(r_squared_labels, auc = "Area under the ROC curve")[names(values)]
@@ -122,16 +152,12 @@ judgement_blocks <- function(fit) {
   test_line <- function(name, run) {
     line <- tryCatch(
       format_htest(suppressWarnings(run(fit))),
-      socreg_error = function(e) "not defined for this fit"
+      socreg_error = function(e) paste("none.", gsub("\\s+", " ", e$message[[1]]))
     )
     wrap(paste0(name, ": ", line), 2, 4)
   }
   list(
     c("Discriminatory power", measures()),
-    c("Empirical consistency", if (is_binary) {
-      test_line("Hosmer-Lemeshow test", hosmer_lemeshow_test)
-    } else {
-      test_line("Lack-of-fit test", lack_of_fit_test)
-    }, test_line("Link test", link_test))
+    c("Empirical consistency", unlist(Map(test_line, names(tests), tests), use.names = FALSE))
   )
 }

@@ -36,7 +36,9 @@ estimate_table <- function(estimate, error, df, level = NULL) {
 
 column_titles <- c(
   term = "", estimate = "Estimate", std.error = "SE", statistic = "t", p.value = "p",
-  conf.low = "Lower", conf.high = "Upper", mse = "MSE", contrast = "Change"
+  conf.low = "Lower", conf.high = "Upper", mse = "MSE", contrast = "Change",
+  group = "Group", n = "Cases", weight = "Weight", component = "Component",
+  eigenvalue = "Eigenvalue", kept = "Kept", category = "Category"
 )
 
 #' The lines of a data frame, formatted by what each column is
@@ -51,12 +53,19 @@ table_lines <- function(x, titles = NULL) {
     } else if (all(column == round(column), na.rm = TRUE)) {
       format_fixed(column, 0)
     } else {
-      format_estimates(list(column), NA)[[1]]
+      if (min(abs(column), Inf, na.rm = TRUE) >= 1e5) {
+        format_fixed(column, 0)
+      } else {
+        format_estimates(list(column), NA)[[1]]
+      }
     }
   })
   measured <- intersect(c("estimate", "std.error", "conf.low", "conf.high", "bias"), names(x))
   if (length(measured) > 0) {
-    columns[measured] <- format_estimates(x[measured], x$std.error %||% NA)
+    columns[measured] <- format_estimates(
+      x[measured], x$std.error %||% NA,
+      if (isTRUE(min(x$std.error, Inf, na.rm = TRUE) >= 100)) 1 else 3
+    )
     columns[[measured[1]]][is.na(x[[measured[1]]])] <- "NA"
   }
   if (!is.null(x$statistic)) columns$statistic <- format_fixed(x$statistic)
@@ -64,7 +73,14 @@ table_lines <- function(x, titles = NULL) {
   titles <- c(titles, column_titles)
   renamed <- names(columns) %in% names(titles)
   names(columns)[renamed] <- titles[names(columns)[renamed]]
-  format_table(columns, left = which(!vapply(x, is.numeric, NA)))
+  is_text <- !vapply(x, is.numeric, NA)
+  lines <- format_table(columns, left = which(is_text))
+  # In a narrow console the test statistic gives way, as the p-value says the same.
+  spare <- names(x) == "statistic" & !is.null(x$conf.low)
+  if (max(nchar(lines, "width")) <= getOption("width")) {
+    return(lines)
+  }
+  format_table(columns[!spare], left = which(is_text[!spare]))
 }
 
 #' Column headings that depend on a fit's reference distribution and a level
@@ -88,10 +104,15 @@ variance_note <- function(fit) {
 #' @export
 print.socreg_table <- function(x, ...) {
   most <- 60
+  shown <- as.data.frame(x)
+  # Labels that are the same in every row go in the heading.
+  labels <- intersect(c("term", "contrast"), names(x))
+  is_lifted <- inherits(x, "socreg_effects") && length(labels) == 2 && ncol(x) > 8 &&
+    nrow(unique(shown[labels])) == 1
   print_blocks(
-    wrap(attr(x, "heading")),
+    wrap(c(attr(x, "heading"), if (is_lifted) paste0(x$term[1], ": ", x$contrast[1]))),
     c(
-      table_lines(utils::head(as.data.frame(x), most), attr(x, "titles")),
+      table_lines(utils::head(shown[!(is_lifted & names(x) %in% labels)], most), attr(x, "titles")),
       if (nrow(x) > most) paste("... and", format_count(nrow(x) - most), "more rows")
     ),
     wrap(attr(x, "notes"), exdent = 2)
@@ -107,10 +128,10 @@ print.socreg_table <- function(x, ...) {
 #' @param ... Further elements, such as a `table` to print.
 #' @noRd
 new_test <- function(test, method, fit, null, ...) {
-  is_f <- length(test$df) == 2
+  count <- length(test$df)
   structure(list(
-    statistic = stats::setNames(test$statistic, if (is_f) "F" else "chi-squared"),
-    parameter = stats::setNames(test$df, if (is_f) c("df1", "df2") else "df"),
+    statistic = stats::setNames(test$statistic, c("z", "chi-squared", "F")[count + 1]),
+    parameter = if (count > 0) stats::setNames(test$df, if (count == 2) c("df1", "df2") else "df"),
     p.value = test$p.value, method = method, data.name = expression_name(stats::formula(fit)),
     hypothesis = null, ...
   ), class = c("socreg_test", "htest"))
@@ -134,7 +155,25 @@ print.socreg_test <- function(x, ...) {
       c(x$method, paste("Model:", x$data.name), paste("Null hypothesis:", x$hypothesis)), exdent = 2
     ),
     if (!is.null(x$table)) table_lines(x$table, x$titles),
-    c(paste0(toupper(substr(line, 1, 1)), substring(line, 2)), wrap(x$notes, exdent = 2))
+    c(if (is.null(x$parameter)) line else capitalise(line), wrap(x$notes, exdent = 2))
   )
   invisible(x)
+}
+
+#' Some tests as the rows of a data frame
+#' @param labels Character vector.
+#' @param tests List of results of `test_result()`.
+#' @noRd
+test_table <- function(labels, tests) {
+  column <- function(name) vapply(tests, function(test) test[[name]][1], 0)
+  data.frame(
+    term = labels, statistic = column("statistic"), df = column("df"), p.value = column("p.value")
+  )
+}
+
+#' The heading of such a table's statistic
+#' @param fit A fit.
+#' @noRd
+test_titles <- function(fit) {
+  c(statistic = if (is.finite(fit$variance$df)) "F" else "Chi-squared")
 }

@@ -4,15 +4,17 @@
 #' @inheritParams show_work
 #' @noRd
 iteration_work <- function(fit, step) {
+  if (fit$family == "heckman_steps") {
+    return(two_step_work(fit))
+  }
   history <- fit$history
   if (nrow(history) == 0) check_finite_fit(fit, "The iteration history")
   check_number(step, 1, nrow(history), whole = TRUE)
   names <- coefficient_names(fit)
   kept <- estimated_columns(fit)
   estimates <- history[, -(1:5), drop = FALSE]
-  model <- engine_model(fit)
   # Students see derivatives in the coefficients themselves.
-  for (k in seq_along(model$indexes)) model$indexes[[k]]$basis <- NULL
+  model <- without_bases(engine_model(fit))
   is_squares <- is_least_squares(fit)
   gradients <- vapply(seq_len(nrow(history)), function(i) {
     max(0, abs(engine_totals(model, estimates[i, ], "observed", FALSE)$gradient[kept]))
@@ -46,7 +48,7 @@ iteration_notes <- function(fit) {
       "This is the last climb, from the best point of the profile of alpha."
     },
     if (length(used_rows(fit$frame)) >= 32768) "On large data the start comes from a subsample.",
-    if (!is.null(fit$separation)) "The separated rows are left out."
+    if (!is.null(fit$separation$remaining)) "The separated rows are left out."
   ), collapse = " ")
 }
 
@@ -67,7 +69,11 @@ history_lines <- function(table, fit) {
     "", if (is_least_squares(fit)) "Error SS" else "Log likelihood", "Gradient", "Step"
   )
   c(format_table(columns), wrap(paste0(
-    "The gradient is its largest element, and the step is the share of the full step taken.",
+    "Gradient is the largest slope in any coefficient, and Step is the share of the full
+     step that was then taken. The last step is too small to show.",
+    if (is_least_squares(fit)) {
+      " The gradient is in the outcome's units squared, so judge it against the first."
+    },
     if (ncol(table) > 7) " The other coefficients are in $history."
   )))
 }
@@ -110,5 +116,34 @@ step_detail <- function(fit, model, history, step) {
       }
     ), information),
     matrix_lines(rule, table)
+  ))
+}
+
+#' The working of Heckman's two steps
+#' @inheritParams show_work
+#' @noRd
+two_step_work <- function(fit) {
+  frame <- fit$frame
+  model <- engine_model(fit)
+  index <- row_values(model, fit$finite_solution, "index")[, 2]
+  sheet <- structure(
+    list(
+      y = row_response(frame), "z'g" = index, "P(selected)" = stats::pnorm(index),
+      "inverse Mills" = inverse_mills(index)
+    ),
+    row.names = row_labels(frame), class = "data.frame"
+  )
+  estimates <- function(indexes) {
+    cbind(b = fit$coefficients[coefficient_roles(fit)$index %in% indexes])
+  }
+  list(worksheet = sheet, blocks = list(
+    matrix_lines("Step 1. A probit of selection, on every case", estimates(2)),
+    c(
+      wrap("Its index gives each case's inverse Mills ratio, dnorm(z'g) / pnorm(z'g)."),
+      sheet_lines(sheet, integer(), 10)
+    ),
+    matrix_lines(
+      "Step 2. Least squares on the selected cases, with that ratio added", estimates(c(1, 3))
+    )
   ))
 }

@@ -70,8 +70,12 @@ format_work <- function(x) {
 #' @noRd
 matrix_lines <- function(title, x) {
   corner <- x[seq_len(min(nrow(x), 20)), seq_len(min(ncol(x), 8)), drop = FALSE]
+  cells <- lapply(asplit(corner, 2), format_work)
+  if (isSymmetric(x) && max(abs(corner)) < 1e6 * min(abs(diag(corner)))) {
+    cells[] <- split(format_work(corner), col(corner))
+  }
   c(
-    wrap(title), format_table(c(list(rownames(corner)), lapply(asplit(corner, 2), format_work))),
+    wrap(title), format_table(c(list(rownames(corner)), cells)),
     if (length(corner) < length(x)) paste("... of", nrow(x), "rows and", ncol(x), "columns")
   )
 }
@@ -127,7 +131,10 @@ least_squares_work <- function(fit, guess, rows) {
   work$blocks <- c(work$blocks, list(
     sheet_lines(sheet, intersect(c(4, 7), seq_along(sheet)), rows),
     c(
-      "Total SS (TSS) = regression SS + error SS (SSE)",
+      paste0(
+        "Total SS (TSS) = regression SS + error SS (SSE)",
+        if (!is.null(frame$weights)) ", all weighted"
+      ),
       paste(" ", figures[1], "=", figures[2], "+", figures[3]),
       if (!is.null(guess)) {
         wrap(paste0(

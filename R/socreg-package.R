@@ -19,8 +19,9 @@
 #' |---|---|
 #' | `socreg_aliased` | a column is a combination of others, so its coefficient is `NA` |
 #' | `socreg_separation` | some rows are predicted perfectly, so a coefficient is infinite |
-#' | `socreg_boundary` | a parameter, such as scobit's alpha, runs to 0 or infinity |
+#' | `socreg_boundary` | a parameter, such as alpha, theta or rho, runs to its limit |
 #' | `socreg_not_converged` | the maximum was not reached |
+#' | `socreg_empty_category` | no row has some category of the outcome, so it is left out |
 #' | `socreg_empty_cells` | empty text was treated as missing |
 #' | `socreg_similar_levels` | categories differ only in capitals or spaces |
 #' | `socreg_leverage_one` | one case fixes a coefficient, so it has no HC2 or HC3 error |
@@ -30,7 +31,8 @@
 #' | `socreg_extrapolation` | a prediction lies beyond the observed values |
 #'
 #' @section Limits:
-#' A model has at most 5,000 columns, one for each coefficient.
+#' A model has at most 5,000 columns, one for each coefficient. An outcome has at
+#' most 50 categories.
 #'
 #' @references DeMaris, A. (2004). *Regression with Social Data: Modeling
 #'   Continuous and Limited Response Variables*. Wiley.

@@ -113,3 +113,48 @@ NULL
 #' try(fit_ols(score ~ income, typed))
 #' @name survey-data
 NULL
+
+#' Categories, counts and censored outcomes
+#'
+#' What the models of chapters 8 to 10 share. Each takes the same
+#' [weights and errors][weights-and-errors] as the others, and works with the same tools.
+#'
+#' @section Types of prediction:
+#' [predict()][predict.socreg_fit], [partial_effects()], [adjusted_means()] and
+#' [plot_effect()] take these as `type`, beside `"link"` for \eqn{x'b}.
+#'
+#' | Model | `type` | Is |
+#' |---|---|---|
+#' | multinomial, ordinal | `"response"` | each category's probability |
+#' | | `"class"` | the likeliest category, for `predict()` alone |
+#' | counts | `"response"` | the mean count |
+#' | | `"probability"` | the probability of each of `counts` |
+#' | | `"count"` | \eqn{e^{x'b}}, the mean before any zeros are changed |
+#' | | `"conditional"` | the mean of the counts above 0 |
+#' | | `"zero"` | the second part's probability: an excess zero, or passing the hurdle |
+#' | tobit, truncated, Cragg | `"response"`, `"observed"` | the mean of the outcome as recorded |
+#' | | `"latent"` | \eqn{x'b} |
+#' | | `"conditional"` | the mean inside the limits, or past the hurdle |
+#' | | `"probability"` | the probability of being there |
+#' | Heckman | `"response"`, `"latent"` | \eqn{x'b}, the mean for everyone |
+#' | | `"conditional"` | the mean of the selected cases |
+#' | | `"observed"` | the mean if unselected cases count as 0 |
+#' | | `"probability"` | the probability of selection |
+#'
+#' @section Infinite estimates:
+#' Where the predictors rule out some outcome for certain, as when a category of a
+#' predictor has only zeros, the likelihood has no maximum. The fit warns with class
+#' `socreg_separation`, shows those coefficients as infinite, and gives the others at the
+#' limit. A parameter on its boundary (no overdispersion, no excess zeros, a correlation
+#' of 1) is reported in the same way, with class `socreg_boundary`.
+#'
+#' @section Variances:
+#' The default is the observed information, which for a Poisson or multinomial is also the
+#' expected. `"expected"` is available for ordinal models and a plain negative binomial too.
+#' HC2, HC3 and the influence measures need leverages, which only plain count models have.
+#' @examples
+#' fit <- fit_tobit(hours ~ education + young_children, work_hours)
+#' woman <- data.frame(education = 12, young_children = 1)
+#' sapply(c("latent", "observed", "conditional"), function(type) predict(fit, woman, type))
+#' @name limited-responses
+NULL

@@ -14,6 +14,10 @@
 #' @details Base R is given the fit's own rows and cleaned variables, so this
 #'   compares the arithmetic. [survey-data] says where the cleaning itself departs
 #'   from base R. For scobit, `glm` is given the link at the estimated alpha.
+#'
+#'   Four more models are checked against packages that come with R: multinomial against
+#'   `nnet::multinom()`, ordinal against `MASS::polr()`, negative binomial against
+#'   `MASS::glm.nb()`, and tobit against `survival::survreg()`.
 #' @examples
 #' compare_with_base(fit_logit(working ~ young_children + age, wives))
 #'
@@ -22,12 +26,11 @@
 #' @export
 compare_with_base <- function(fit) {
   check_intact(fit)
-  is_linear <- fit$family == "least_squares"
-  name <- if (is_linear) "lm" else "glm"
-  base <- suppressWarnings(if (is_linear) as_lm(fit) else as_glm(fit))
+  base <- suppressWarnings(base_counterpart(fit))
+  name <- base$fitter
   ours <- coefficient_table(fit)
   shared <- seq_along(base$coefficients)
-  theirs <- cbind(base$coefficients, sqrt(diag(suppressWarnings(stats::vcov(base)))))
+  theirs <- cbind(base$coefficients, base$errors)
   theirs <- theirs[match(seq_len(nrow(ours)), shared), , drop = FALSE]
   relative <- abs(ours[, 1:2, drop = FALSE] - theirs) / cbind(
     pmax(abs(ours[, 1]), ours[, 2], na.rm = TRUE), ours[, 2]
@@ -50,8 +53,8 @@ compare_with_base <- function(fit) {
     differences = differences, log_likelihood = likelihoods,
     agrees = same_pattern && all(differences < 1e-3), title = model_title(fit),
     reasons = c(
-      estimate_reasons(fit, base, differences[[1]]),
-      error_reasons(fit, name, differences), convention_reasons(fit)
+      error_reasons(fit, name, differences), estimate_reasons(fit, base, differences[[1]]),
+      convention_reasons(fit)
     ),
     class = c("socreg_comparison", "data.frame")
   )
@@ -64,7 +67,7 @@ compare_with_base <- function(fit) {
 #' @noRd
 exact_likelihood <- function(fit, coefficients, is_own = FALSE) {
   model <- if (is_own) engine_model(fit) else engine_model(fit, rows = fit$frame$rows)
-  model$indexes[[1]]$basis <- NULL
+  model <- without_bases(model)
   coefficients <- replace(fit$finite_solution, seq_along(coefficients), coefficients)
   value <- engine_totals(model, coefficients, "observed", FALSE)$value * sample_scale(fit)
   if (is_least_squares(fit)) normal_likelihood(fit, -2 * value) else value
@@ -78,8 +81,11 @@ exact_likelihood <- function(fit, coefficients, is_own = FALSE) {
 estimate_reasons <- function(fit, base, difference) {
   ours <- fit$coefficients[seq_along(base$coefficients)]
   if (!is.null(fit$separation)) {
-    return("The data are separated, so the likelihood has no maximum. glm prints
-      the large values at which it happened to stop; socreg shows them as infinite.")
+    return(paste("The data are separated, so the likelihood has no maximum.", base$fitter, "prints
+      the large values at which it happened to stop; socreg shows them as infinite."))
+  }
+  if (!is.null(fit$kind) && !is.null(fit$boundary)) {
+    return(paste("A parameter is on its boundary, and", base$fitter, "stops on the way there."))
   }
   if (isTRUE(fit$firth)) {
     return("Firth's estimates maximise a penalised likelihood, so glm's have the
@@ -99,7 +105,10 @@ estimate_reasons <- function(fit, base, difference) {
   if (difference < 1e-6) {
     return(NULL)
   }
-  if (!inherits(base, "glm")) {
+  if (!base$fitter %in% c("lm", "glm")) {
+    return(paste0("The estimates differ by how close to the maximum ", base$fitter, " stops."))
+  }
+  if (base$fitter == "lm") {
     return("The predictors are nearly collinear, and rounding costs lm some digits.
       socreg refines its solution in higher precision.")
   }
@@ -110,12 +119,13 @@ estimate_reasons <- function(fit, base, difference) {
 #' @inheritParams estimate_reasons
 #' @noRd
 glm_reason <- function(base, difference) {
-  is_clamped <- base$family$family != "gaussian" && any(abs(base$fitted.values - 0.5) > 0.5 - 1e-12)
+  is_clamped <- grepl("binomial", base$family$family) &&
+    any(abs(base$fitted.values - 0.5) > 0.5 - 1e-12)
   if (!base$converged) {
     "glm did not converge. It takes each step whether or not the likelihood
      rises, whereas socreg shortens a step until it does."
   } else if (difference < 1e-3) {
-    "The small difference is glm's stopping rule: it stops once the deviance
+    "The small difference in b is glm's stopping rule: it stops once the deviance
      changes by less than 1e-8 of itself."
   } else if (is_clamped) {
     "glm reports convergence, but is not at the maximum. It keeps probabilities
@@ -142,7 +152,12 @@ error_reasons <- function(fit, name, differences) {
     "lm reads frequencies as precisions, so it counts rows where socreg counts cases."
   } else if (fit$family == "scobit") {
     "glm treats alpha as known, so its standard errors leave out alpha's uncertainty."
-  } else if (identical(variance$label, "observed information") && fit$family != "logit") {
+  } else if (name == "glm.nb" && identical(variance$label, "observed information")) {
+    "socreg's standard errors use the observed information. vcov = \"expected\" gives glm.nb's."
+  } else if (name == "polr") {
+    "polr finds its standard errors from numerical second derivatives, and socreg from exact ones."
+  } else if (name == "glm" && identical(variance$label, "observed information") &&
+    !is_canonical(fit)) {
     "socreg's standard errors use the observed information, and glm's the expected."
   } else if (name == "glm" && differences[[1]] < 1e-3 && is.null(fit$separation)) {
     "glm computes its standard errors one step before its final estimates, which
@@ -178,7 +193,13 @@ print.socreg_comparison <- function(x, digits = 7, ...) {
   }
   name <- names(likelihoods)[2]
   columns <- lapply(x[-1], function(column) {
-    trimws(formatC(column, digits, format = "g", flag = "#"))
+    if (all(is.na(column) | abs(log10(abs(column))) < 5)) {
+      format_fixed(
+        column, max(1, digits - floor(log10(max(1, abs(column), na.rm = TRUE)))), missing = "NA"
+      )
+    } else {
+      trimws(formatC(column, digits, format = "g", flag = "#"))
+    }
   })
   names(columns) <- paste(rep(c("b,", "SE,"), each = 2), c("socreg", name))
   differences <- format(attr(x, "differences"), digits = 1, scientific = TRUE)

@@ -5,8 +5,9 @@
 #' estimates and its plain standard errors, whatever the fit's `vcov`, and base R
 #' reads every weight as a precision or a number of trials.
 #'
-#' @param fit A socreg fit: linear for `as_lm()`; binary or exponential for `as_glm()`.
-#'   For scobit, the link holds alpha at its estimate.
+#' @param fit A socreg fit: linear for `as_lm()`; binary, exponential or a plain count
+#'   model for `as_glm()`. Scobit's alpha and a negative binomial's theta are held at their
+#'   estimates.
 #' @param ... Passed to [glm()], such as `control` or `start`.
 #' @return An `lm` or a `glm`.
 #' @seealso [compare_with_base()]
@@ -29,9 +30,9 @@ as_lm <- function(fit) {
 #' @export
 as_glm <- function(fit, ...) {
   check_intact(fit)
-  if (!inherits(fit, c("socreg_binary", "socreg_exponential"))) {
+  if (!inherits(fit, c("socreg_binary", "socreg_exponential")) && !identical(fit$zeros, "none")) {
     abort(
-      "invalid_statistic", "{.fn as_glm} takes a binary or exponential model.",
+      "invalid_statistic", "{.fn as_glm} takes a binary, exponential or plain count model.",
       i = "For a linear one, use {.fn as_lm}."
     )
   }
@@ -51,9 +52,20 @@ as_glm <- function(fit, ...) {
       arguments$start <- arguments$start %||% fit$finite_solution
     }
   }
-  family <- getExportedValue("stats", name)(link)
+  family <- if (identical(link, "negbin")) {
+    rlang::check_installed("MASS")
+    MASS::negative.binomial(count_theta(fit))
+  } else if (identical(link, "poisson")) {
+    stats::poisson()
+  } else {
+    getExportedValue("stats", name)(link)
+  }
   base <- run_base(fit, quote(glm), c(list(family = family), arguments))
-  base$call$family <- call(name, family$link)
+  base$call$family <- if (is.null(fit$kind) || link == "poisson") {
+    call(family$family, family$link)
+  } else {
+    family
+  }
   base$formula <- stats::formula(fit)
   base
 }
@@ -79,21 +91,7 @@ scobit_link <- function(alpha) {
 #' @param arguments Named list of further arguments.
 #' @noRd
 run_base <- function(fit, fitter, arguments) {
-  data <- stats::model.frame(fit)
-  terms <- attr(data, "terms")
-  attr(data, "terms") <- NULL
-  if (is.null(fit$frame$trials)) data[[1]] <- row_response(fit$frame)
-  # The variables are already computed, so each is read by its name.
-  computed <- names(data)[seq_len(length(attr(terms, "variables")) - 1)]
-  by_name <- structure(terms, predvars = as.call(lapply(c("list", computed), as.name)))
-  for (name in c("weights", "offset")) {
-    column <- paste0("(", name, ")")
-    if (column %in% names(data)) arguments[[name]] <- as.name(column)
-  }
-  arguments$contrasts <- fit$contrasts
-  base <- eval(as.call(c(
-    call("::", quote(stats), fitter), list(formula = by_name, data = quote(data)), arguments
-  )))
+  base <- call_on_frame(fit, call("::", quote(stats), fitter), arguments)
   attr(base$terms, "predvars") <- portable_predvars(fit)
   attr(base$model, "terms") <- base$terms
   base$na.action <- attr(base$model, "na.action") <- fit$na.action
@@ -101,6 +99,35 @@ run_base <- function(fit, fitter, arguments) {
   base$call[[1]] <- fitter
   base$call$formula <- stats::formula(fit)
   base
+}
+
+#' Run another package's fitter on a fit's model frame
+#' @inheritParams run_base
+#' @param fitter A call such as `MASS::polr`.
+#' @param outcome The outcome as that fitter takes it, or `NULL` for the coded one.
+#' @noRd
+call_on_frame <- function(fit, fitter, arguments, outcome = NULL) {
+  data <- stats::model.frame(fit)
+  terms <- attr(data, "terms")
+  attr(data, "terms") <- NULL
+  if (is.null(fit$frame$trials)) data[[1]] <- outcome %||% row_response(fit$frame)
+  # The variables are already computed, so each is read by its name.
+  computed <- names(data)[seq_len(length(attr(terms, "variables")) - 1)]
+  by_name <- structure(terms, predvars = as.call(lapply(c("list", computed), as.name)))
+  for (name in c("weights", "offset")) {
+    column <- paste0("(", name, ")")
+    if (column %in% names(data)) arguments[[name]] <- as.name(column)
+  }
+  if (identical(fitter, quote(MASS::polr))) {
+    # It takes contrasts only from the factors themselves.
+    for (name in names(fit$contrasts)) {
+      scheme <- fit$contrasts[[name]]
+      stats::contrasts(data[[name]], if (is.matrix(scheme)) ncol(scheme)) <- scheme
+    }
+  } else {
+    arguments$contrasts <- fit$contrasts
+  }
+  eval(as.call(c(fitter, list(formula = by_name, data = quote(data)), arguments)))
 }
 
 #' A fit's `predvars` with the fitted data's constants written in, for other

@@ -1,4 +1,4 @@
-# Builds everything in data/. Run from the package's root; needs carData.
+# Builds everything in data/. Run from the package's root; needs carData and AER.
 ship <- function(name, data) {
   rownames(data) <- NULL
   assign(name, data)
@@ -18,10 +18,10 @@ simulate_couples <- function(n = 4095, events = 555) {
   set.seed(2004, kind = "Mersenne-Twister", normal.kind = "Inversion", sample.kind = "Rejection")
   centred <- function(x, sd) round(sd * (x - mean(x)) / sd(x), 2)
   couples <- data.frame(
-    duration = centred(rgamma(n, 1.6), 12.823),
+    duration = centred(rbeta(n, 1.1, 2.6), 12.823),
     cohabiting = rbinom(n, 1, 0.021),
     minority = rbinom(n, 1, 0.25),
-    age_at_union = centred(rgamma(n, 2.5), 7.081),
+    age_at_union = centred(rbeta(n, 1.5, 7), 7.081),
     isolation = centred(rnorm(n), 6.296),
     disadvantage = centred(rgamma(n, 4), 5.128),
     substance_problem = rbinom(n, 1, 0.06)
@@ -75,4 +75,18 @@ ship("plebiscite", with(carData::Chile, data.frame(
     C = "Central", M = "Metropolitan", N = "North", S = "South", SA = "Santiago"
   )),
   population = population
+)))
+
+# The same women as `wives`, with their hours, from the PSID1976 of AER.
+data("PSID1976", package = "AER")
+ship("work_hours", with(PSID1976, data.frame(
+  hours = hours, wage = ifelse(hours > 0, wage, NA), education = education,
+  experience = experience, age = age, young_children = youngkids, older_children = oldkids,
+  other_income = round((fincome - hours * wage) / 1000, 3)
+)))
+
+data("PhDPublications", package = "AER")
+ship("biochemists", with(PhDPublications, data.frame(
+  articles = articles, sex = gender, married = married, young_children = kids,
+  prestige = prestige, mentor_articles = mentor
 )))

@@ -11,7 +11,9 @@ adjusted_means(
   at = NULL,
   others = c("observed", "means"),
   adjust = c("holm", "bonferroni", "none"),
-  level = 0.95
+  level = 0.95,
+  type = "response",
+  counts = NULL
 )
 
 \method{pairs}{socreg_means}(x, ...)
@@ -36,6 +38,11 @@ the other predictors at their means.}
 
 \item{level}{Number: the confidence level.}
 
+\item{type}{String: \code{"response"}, \code{"link"} for \eqn{x'b}, or another type of
+\link[=limited-responses]{prediction}.}
+
+\item{counts}{Numeric vector, for a count model's \code{type = "probability"}.}
+
 \item{x}{The result of \code{adjusted_means()}.}
 
 \item{...}{Not used.}
@@ -44,7 +51,7 @@ the other predictors at their means.}
 A data frame of the groups and the values in \code{at}, with \code{estimate},
 \code{std.error}, \code{conf.low} and \code{conf.high}. \code{pairs()} gives the comparisons, which
 are also its attribute \code{comparisons}. They are made, and adjusted, within each
-combination of \code{at}. Over 50 groups are not compared.
+combination of \code{at} and each \code{category} of the outcome. Over 50 groups are not compared.
 }
 \description{
 What each group's mean, or probability of the event, would be if the groups were

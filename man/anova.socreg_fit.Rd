@@ -45,7 +45,9 @@ likelihood-ratio statistic is the drop in deviance. Firth fits use the
 penalised likelihood of the larger model for both.
 
 Models must have the same outcome, rows and weights, and must really be
-nested. All of this is checked. A logit is nested in a scobit.
+nested. All of this is checked. A logit is nested in a scobit, and a Poisson in a
+negative binomial, with a p-value that allows for theta's boundary. A term is tested
+in every equation that shares the first formula.
 }
 \examples{
 short <- fit_ols(salary ~ years_since_phd, professors)

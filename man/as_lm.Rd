@@ -10,8 +10,9 @@ as_lm(fit)
 as_glm(fit, ...)
 }
 \arguments{
-\item{fit}{A socreg fit: linear for \code{as_lm()}; binary or exponential for \code{as_glm()}.
-For scobit, the link holds alpha at its estimate.}
+\item{fit}{A socreg fit: linear for \code{as_lm()}; binary, exponential or a plain count
+model for \code{as_glm()}. Scobit's alpha and a negative binomial's theta are held at their
+estimates.}
 
 \item{...}{Passed to \code{\link[=glm]{glm()}}, such as \code{control} or \code{start}.}
 }

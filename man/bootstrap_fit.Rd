@@ -22,8 +22,7 @@ own, if it has any.}
 
 \item{level}{Number: the confidence level.}
 
-\item{data}{Data frame that holds the groups. The default is the fitted data,
-which must be unchanged.}
+\item{data}{Data frame that holds the clusters. The default is the fitted data.}
 }
 \value{
 A data frame of \code{term}, the fit's \code{estimate}, its \code{bias}, the bootstrap

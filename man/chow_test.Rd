@@ -31,7 +31,11 @@ sampling weights it is a Wald test.
 \details{
 The F test assumes one error variance; see \code{\link[=equal_variance_test]{equal_variance_test()}}. If
 they differ, test a fit from \code{fit_wls(groups = )}: both models then use its
-weights. Scobit has one alpha for all groups. In a binary model, unequal
+weights. Ancillary parameters, such as scobit's alpha, are the same for all
+groups, as is a second part that has its own formula. Ordinal thresholds shift
+together.
+
+In a binary model, unequal
 latent error variances also show up as unequal coefficients (Allison 1999).
 }
 \examples{

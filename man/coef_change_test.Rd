@@ -27,7 +27,7 @@ The variance of \eqn{d} is that of Clogg, Petkova and Haritou. For a
 linear model it is \eqn{V_f - V_r \, MSE_f / MSE_r}. For a likelihood model it is
 \eqn{V_f + V_r J V_r - 2 V_r}, where \eqn{J} is the shared columns' block of the
 full model's information. Under robust or clustered errors or sampling weights,
-for scobit and exponential models, and wherever that formula is not positive, it
+for all but logit, probit and cloglog, and wherever that formula is not positive, it
 comes from the two fits' scores together.
 
 A binary model's coefficients are relative to its latent error, so they grow

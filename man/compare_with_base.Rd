@@ -26,6 +26,10 @@ is the better estimate.
 Base R is given the fit's own rows and cleaned variables, so this
 compares the arithmetic. \link{survey-data} says where the cleaning itself departs
 from base R. For scobit, \code{glm} is given the link at the estimated alpha.
+
+Four more models are checked against packages that come with R: multinomial against
+\code{nnet::multinom()}, ordinal against \code{MASS::polr()}, negative binomial against
+\code{MASS::glm.nb()}, and tobit against \code{survival::survreg()}.
 }
 \examples{
 compare_with_base(fit_logit(working ~ young_children + age, wives))

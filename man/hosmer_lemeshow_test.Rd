@@ -7,7 +7,7 @@
 hosmer_lemeshow_test(fit, groups = 10)
 }
 \arguments{
-\item{fit}{A binary fit.}
+\item{fit}{A binary or multinomial fit.}
 
 \item{groups}{Integer: the number of groups, 3 or more.}
 }
@@ -27,11 +27,18 @@ so there may be fewer groups, and the order of the rows never matters.
 
 With clusters or sampling weights the chi-squared is not valid, and Archer and
 Lemeshow's F test of the groups' mean residuals takes its place.
+
+A multinomial fit is grouped by the probability of not being in the reference
+category, and has those df for each other category (Fagerland and others 2008).
 }
 \examples{
 hosmer_lemeshow_test(fit_logit(working ~ ., wives))
 }
 \references{
+Fagerland, M. W., Hosmer, D. W. and Bofin, A. M. (2008). Multinomial
+goodness-of-fit tests for logistic regression models. \emph{Statistics in Medicine}, 27,
+4238-4253.
+
 Hosmer, D. W. and Lemeshow, S. (1980). Goodness of fit tests for the
 multiple logistic regression model. \emph{Communications in Statistics}, A9,
 1043-1069.

@@ -34,7 +34,7 @@ mean for each of the \eqn{c} distinct patterns of the predictors:
 \eqn{(O - mP)^2 / (m P (1 - P))} over the patterns, each with \eqn{m} cases and
 \eqn{O} events, on \eqn{c - p} df. It needs several cases in each pattern, and
 warns if they are too few.
-\item \code{link_test()}, for any model, fits the outcome on \eqn{x'b} and its square,
+\item \code{link_test()}, for any model with one equation, fits the outcome on \eqn{x'b} and its square,
 and tests the square (Pregibon 1980). Scobit's alpha is held at its estimate.
 }
 }

@@ -2,34 +2,43 @@
 % Please edit documentation in R/infer-coefficients.R
 \name{odds_ratios}
 \alias{odds_ratios}
-\title{Odds ratios}
+\alias{rate_ratios}
+\title{Odds ratios and rate ratios}
 \usage{
 odds_ratios(fit, level = 0.95, method = c("wald", "profile"))
+
+rate_ratios(fit, level = 0.95, method = c("wald", "profile"))
 }
 \arguments{
-\item{fit}{A logit or cloglog fit.}
+\item{fit}{A fit of one of those models.}
 
 \item{level}{Number: the confidence level.}
 
-\item{method}{String: \code{"wald"} or \code{"profile"}. For least squares they are the
-same. A Firth fit is profiled on its penalised likelihood. Profiles assume
-that the likelihood is right, so they are refused under robust or clustered
-errors and sampling weights.}
+\item{method}{String: \code{"wald"} or \code{"profile"}, as for \link[=confint.socreg_fit]{confint()}.}
 }
 \value{
 A data frame of \code{term}, \code{estimate}, its \code{std.error} by the delta method,
 the coefficient's test (\code{statistic}, \code{p.value}), \code{conf.low} and \code{conf.high}.
-The intercept's row is the odds themselves when every predictor is 0.
+The intercept's row is the odds or mean itself when every predictor is 0.
 }
 \description{
-The factor \eqn{e^b} by which one more unit of a predictor multiplies the odds
-of the event in a logit model. In a cloglog model it multiplies the hazard,
-\eqn{-\log(1 - P)}, and the printout says so. Probit and scobit coefficients
-are the logs of no ratio, so use \code{\link[=partial_effects]{partial_effects()}} for those.
+The factor \eqn{e^b} by which one more unit of a predictor multiplies:
+\itemize{
+\item in a logit, the odds of the event;
+\item in a multinomial logit, the odds of a category against the reference;
+\item in an ordered logit, the odds of being above any threshold;
+\item in a cloglog model, the hazard, \eqn{-\log(1 - P)};
+\item in a count model, the count equation's mean, and any second part's odds.
+}
+}
+\details{
+The two names are one function, and the printout says which ratio it shows. Other
+models' coefficients are the logs of no ratio, so use \code{\link[=partial_effects]{partial_effects()}} for those.
 }
 \examples{
 odds_ratios(fit_logit(working ~ young_children + age + college, wives))
+rate_ratios(fit_negbin(articles ~ sex + young_children, biochemists))
 }
 \references{
-DeMaris (2004), chapter 7.
+DeMaris (2004), chapters 7, 8 and 10.
 }

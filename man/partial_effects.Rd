@@ -10,8 +10,9 @@ partial_effects(
   at = NULL,
   change = c("derivative", "unit", "sd"),
   others = c("observed", "means"),
-  type = c("response", "link"),
-  level = 0.95
+  type = "response",
+  level = 0.95,
+  counts = NULL
 )
 }
 \arguments{
@@ -31,13 +32,17 @@ standard deviation. A categorical predictor gives each level less the first.}
 \item{others}{String: \code{"observed"} averages the effect over the cases. \code{"means"}
 gives the effect for one case with the other predictors at their means.}
 
-\item{type}{String: \code{"response"}, or \code{"link"} for the effect on \eqn{x'b}.}
+\item{type}{String: \code{"response"}, \code{"link"} for \eqn{x'b}, or another type of
+\link[=limited-responses]{prediction}.}
 
 \item{level}{Number: the confidence level.}
+
+\item{counts}{Numeric vector, for a count model's \code{type = "probability"}.}
 }
 \value{
 A data frame of \code{term}, \code{contrast}, the values in \code{at}, \code{estimate},
-\code{std.error}, \code{statistic}, \code{p.value}, \code{conf.low} and \code{conf.high}.
+\code{std.error}, \code{statistic}, \code{p.value}, \code{conf.low} and \code{conf.high}. Where several
+categories or counts are predicted, \code{category} says which.
 }
 \description{
 How the outcome's mean, or the event's probability, changes with each predictor.

@@ -11,10 +11,7 @@ peak_sensitivity(fit, level = 0.95, method = c("wald", "profile"))
 
 \item{level}{Number: the confidence level.}
 
-\item{method}{String: \code{"wald"} or \code{"profile"}. For least squares they are the
-same. A Firth fit is profiled on its penalised likelihood. Profiles assume
-that the likelihood is right, so they are refused under robust or clustered
-errors and sampling weights.}
+\item{method}{String: \code{"wald"} or \code{"profile"}, as for \link[=confint.socreg_fit]{confint()}.}
 }
 \value{
 A data frame with one row: \code{estimate}, and for scobit its \code{std.error}

@@ -18,7 +18,8 @@
 \item{x}{A socreg fit.}
 
 \item{which}{String. The default is \code{"fit"} with one predictor, and otherwise
-\code{"residuals"}, or \code{"binned"} for a binary model.}
+\code{"residuals"}, or \code{"binned"} for a binary model. For counts it is \code{"counts"}, and for
+categories \code{"fit"}, which draws their probabilities along the first predictor.}
 
 \item{terms}{Character vector, for \code{"partial"}: the coefficients. The default is
 the first nine slopes.}
@@ -35,6 +36,9 @@ the first nine slopes.}
 The plotted data, invisibly.
 }
 \description{
+Draws a fit with its data, or one of its diagnostic plots.
+}
+\details{
 \tabular{lll}{
    \code{which} \tab Shows \tab For \cr
    \code{"fit"} \tab the data, the fitted curve with its band, and the residuals \tab one predictor \cr
@@ -45,10 +49,12 @@ The plotted data, invisibly.
    \code{"binned"} \tab mean residuals in bins of fitted probability, within 2 SEs \tab binary outcomes \cr
    \code{"calibration"} \tab observed against fitted probabilities, in groups \tab binary outcomes \cr
    \code{"roc"} \tab the ROC curve \tab binary outcomes \cr
+   \code{"counts"} \tab the observed and predicted share of each count \tab count models \cr
 }
-}
-\details{
+
+
 Over 5,000 cases are drawn as a grid, darker where they are denser.
+Residual segments are drawn for up to 100 cases, and a trend for 20 or more.
 }
 \examples{
 plot(fit_ols(happiness ~ years, marriages))

@@ -11,6 +11,8 @@ plot_effect(
   at = NULL,
   others = c("means", "observed"),
   level = 0.95,
+  type = "response",
+  counts = NULL,
   ...
 )
 }
@@ -29,6 +31,9 @@ other predictor.}
 over them as \code{"observed"}.}
 
 \item{level}{Number: the confidence level, or \code{NULL} for no bands.}
+
+\item{type, counts}{What to predict, as in \link[=predict.socreg_fit]{predict()}. Each category
+of an outcome gets a curve.}
 
 \item{...}{Passed to \code{\link[=plot.default]{plot.default()}}, such as \code{main} or \code{ylim}.}
 }

@@ -7,11 +7,12 @@
 \method{predict}{socreg_fit}(
   object,
   newdata = NULL,
-  type = c("response", "link", "terms"),
+  type = "response",
   se.fit = FALSE,
   interval = c("none", "confidence", "prediction"),
   level = 0.95,
   weights = NULL,
+  counts = NULL,
   ...
 )
 }
@@ -24,7 +25,8 @@ constants of the fitted data.}
 
 \item{type}{String: \code{"response"} for the outcome's mean or the event's
 probability; \code{"link"} for \eqn{x'b}, which is \code{glm}'s default; or \code{"terms"}
-for each term's centred share of \eqn{x'b}.}
+for each term's centred share of \eqn{x'b}. \link{limited-responses} lists the
+further types for categories, counts and censored outcomes.}
 
 \item{se.fit}{Logical: also return standard errors?}
 
@@ -37,15 +39,21 @@ for each term's centred share of \eqn{x'b}.}
 prediction interval from a weighted fit. Weights that \code{\link[=fit_wls]{fit_wls()}} estimated
 are estimated for the new cases too.}
 
+\item{counts}{Numeric vector, for a count model's \code{type = "probability"}. The default
+runs to the largest count observed, or to 100.}
+
 \item{...}{Not used.}
 }
 \value{
 As \code{\link[=predict.lm]{predict.lm()}}: a named vector; with an interval, a matrix of \code{fit},
 \code{lwr} and \code{upr}; with \code{se.fit = TRUE}, a list of \code{fit}, \code{se.fit}, \code{df} and
-\code{residual.scale}. A row with a missing predictor gives \code{NA}.
+\code{residual.scale}. A row with a missing predictor gives \code{NA}. Probabilities of
+several categories or counts have a column for each, and their intervals are an
+array of rows, categories and the three figures.
 }
 \description{
-Predictions from a fit
+Predicts the outcome, or anything else that the model describes, for the fitted rows
+or for new ones.
 }
 \details{
 An interval for a probability is built on the link scale, so it stays

@@ -33,16 +33,25 @@ the null model, model chi-squared \eqn{\chi^2}, and fitted probabilities \eqn{p}
 The latent error's variance is \eqn{\pi^2 / 3} for logit, 1 for probit,
 \eqn{\pi^2 / 6} for cloglog, and \code{trigamma(alpha)} plus \eqn{\pi^2 / 6} for
 scobit. Sampling weights are scaled to average 1.
+
+Categories and counts have the first three. Ordinal and tobit models have
+\code{mckelvey_zavoina}. Counts, censored outcomes and selected samples have \code{r2}, the
+squared correlation of the outcome with its fitted mean. A Poisson has \code{deviance}, the
+share of the null deviance explained (Cameron and Windmeijer 1996). A continuous
+outcome has no \code{mcfadden}, which would change with its units.
 }
 \description{
-Measures of discriminatory power
+How well a model predicts: R-squared, and its analogues for limited responses.
 }
 \examples{
 r_squared(fit_ols(salary ~ rank + sex, professors))
 r_squared(fit_logit(working ~ ., wives))
 }
 \references{
-DeMaris (2004), chapters 2, 3 and 7.
+DeMaris (2004), chapters 2, 3 and 7 to 10.
+
+Cameron, A. C. and Windmeijer, F. A. G. (1996). R-squared measures for count data
+regression models. \emph{Journal of Business and Economic Statistics}, 14, 209-220.
 
 Long, J. S. (1997). \emph{Regression Models for Categorical and Limited Dependent
 Variables}. Sage. It credits and compares most of these.

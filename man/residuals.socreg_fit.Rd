@@ -22,7 +22,10 @@
 that term's share of \eqn{x'b}.
 }
 
-The default is \code{"response"} for least squares, and otherwise \code{"deviance"}.}
+The default is \code{"deviance"} for binary and plain count models, \code{"pearson"} for
+other counts, and otherwise \code{"response"}. Categories, censored outcomes and selected
+samples have that type alone. For categories it is a matrix of each indicator less
+its probability, and for a selected sample it is measured from the selected mean.}
 
 \item{...}{Not used.}
 }

@@ -28,8 +28,9 @@ has a class for its cause. The warnings are:\tabular{ll}{
    Class \tab Meaning \cr
    \code{socreg_aliased} \tab a column is a combination of others, so its coefficient is \code{NA} \cr
    \code{socreg_separation} \tab some rows are predicted perfectly, so a coefficient is infinite \cr
-   \code{socreg_boundary} \tab a parameter, such as scobit's alpha, runs to 0 or infinity \cr
+   \code{socreg_boundary} \tab a parameter, such as alpha, theta or rho, runs to its limit \cr
    \code{socreg_not_converged} \tab the maximum was not reached \cr
+   \code{socreg_empty_category} \tab no row has some category of the outcome, so it is left out \cr
    \code{socreg_empty_cells} \tab empty text was treated as missing \cr
    \code{socreg_similar_levels} \tab categories differ only in capitals or spaces \cr
    \code{socreg_leverage_one} \tab one case fixes a coefficient, so it has no HC2 or HC3 error \cr
@@ -42,7 +43,8 @@ has a class for its cause. The warnings are:\tabular{ll}{
 
 \section{Limits}{
 
-A model has at most 5,000 columns, one for each coefficient.
+A model has at most 5,000 columns, one for each coefficient. An outcome has at
+most 50 categories.
 }
 
 \references{

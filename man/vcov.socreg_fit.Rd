@@ -28,7 +28,7 @@ which are \code{NA}?}
 A matrix.
 }
 \description{
-The covariance matrix of a fit's coefficients
+The variance that the fit was asked for, or any other, without refitting.
 }
 \examples{
 fit <- fit_probit(working ~ age + college, wives)

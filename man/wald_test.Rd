@@ -11,7 +11,8 @@ wald_test(fit, hypothesis, rhs = 0)
 
 \item{hypothesis}{Character vector of equations in the coefficients' names,
 such as \code{"educ = exper"} or \code{"2 * a - b = 1"}, tested together. A name alone
-is tested against 0, and a term's name stands for all its coefficients. Or a
+is tested against 0, and a term's name stands for all its coefficients, in every
+equation. Or a
 numeric matrix \eqn{L}, with a column for each coefficient.}
 
 \item{rhs}{Numeric vector \eqn{c}, where \code{hypothesis} is a matrix.}

@@ -27,7 +27,7 @@ renamed.
 wives
 }
 \description{
-Married women's paid work, from the Panel Study of Income Dynamics
+Whether each of 753 married women in the United States did paid work in 1975.
 }
 \examples{
 fit_logit(working ~ ., wives)

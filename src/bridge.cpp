@@ -43,6 +43,7 @@ Basis as_basis(const Rcpp::List& list, const int columns) {
     require(column >= 1 && column <= columns, "a basis of another design");
     basis.kept.push_back(column - 1);
   }
+  basis.floats = optional(list, "floats") != R_NilValue;
   const Rcpp::IntegerVector replaced = list["replaced"];
   const Vector weights = as_vector(list["weights"], replaced.size() * columns);
   for (Eigen::Index k = 0; k < replaced.size(); ++k) {
@@ -65,6 +66,12 @@ Index as_index(const Rcpp::List& list, const std::ptrdiff_t size) {
     index.design.set_basis(as_basis(basis, index.design.model_columns()));
   }
   return index;
+}
+
+bool has_same_columns(const Rcpp::List& a, const Rcpp::List& b) {
+  return R_compute_identical(a["terms"], b["terms"], 0) != FALSE &&
+         R_compute_identical(optional(a, "basis"), optional(b, "basis"), 0) !=
+             FALSE;
 }
 
 }  // namespace
@@ -155,13 +162,19 @@ Model as_model(const Rcpp::List& model) {
                as_source(optional(model, "counts"), size, 1),
                as_rows(optional(model, "rows"), size),
                model["sample_every"]};
-  for (SEXP index : Rcpp::List(model["indexes"])) {
+  const Rcpp::List indexes = model["indexes"];
+  for (SEXP index : indexes) {
     result.indexes.push_back(as_index(index, size));
+    for (int a = length(result.indexes) - 2; a >= 0; --a) {
+      if (has_same_columns(index, indexes[a])) result.indexes.back().twin = a;
+    }
   }
   for (SEXP response : Rcpp::List(model["responses"])) {
     result.responses.push_back(as_source(response, size));
   }
-  require(length(result.indexes) == result.family->indexes &&
+  require((result.family->indexes == 0
+               ? !result.indexes.empty()
+               : length(result.indexes) == result.family->indexes) &&
               length(result.responses) == result.family->responses,
           "a model that does not suit its family");
   return result;
@@ -172,7 +185,12 @@ Request as_request(const std::string& name) {
       {"observed", Request::kObserved},
       {"expected", Request::kExpected},
       {"outer_product", Request::kOuterProduct},
-      {"mean", Request::kMean}};
+      {"mean", Request::kMean},
+      {"conditional", Request::kConditionalMean},
+      {"latent", Request::kLatentMean},
+      {"selection", Request::kSelection},
+      {"probability", Request::kProbability},
+      {"link", Request::kLink}};
   return requests.at(name);
 }
 

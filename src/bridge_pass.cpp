@@ -34,7 +34,6 @@ Rcpp::NumericVector engine_rows(const Rcpp::List& model,
       {"value", RowValue::kValue},
       {"slope", RowValue::kSlope},
       {"curvature", RowValue::kCurvature},
-      {"index_variance", RowValue::kIndexVariance},
       {"value_variance", RowValue::kValueVariance},
       {"leverage", RowValue::kLeverage}};
   const Model source = as_model(model);

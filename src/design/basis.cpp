@@ -26,7 +26,8 @@ Sparse Basis::combinations() const {
 }
 
 Sparse Basis::to_model() const {
-  const Sparse map = combinations();
+  Sparse map = combinations();
+  if (floats) return map;
   const Vector shift = map.transpose() * centre;
   Entries intercept;
   for (int j = 0; j < rank(); ++j) {

@@ -14,7 +14,8 @@
 namespace socreg {
 
 struct Basis {
-  // One for each model column. All are 0 unless the first is the intercept.
+  // One for each model column. All are 0 unless the first is the intercept, or
+  // the basis floats.
   Vector centre;
   // The model column behind each working column, in increasing order.
   std::vector<int> kept;
@@ -22,12 +23,18 @@ struct Basis {
   // in its replacement: 1 on itself and 0 on every later column.
   std::map<int, Vector> replaced;
 
+  // With no intercept to take up the centres, as in an ordinal model, the
+  // model's thresholds do.
+  bool floats = false;
+
   // Every column kept, as it is.
   static Basis plain(int columns);
 
   int rank() const { return length(kept); }
   // The working columns as combinations of the centred model columns.
   Sparse combinations() const;
+  // What each working column has had taken from it by centring.
+  Vector shift() const { return combinations().transpose() * centre; }
   // Maps working coefficients to model coefficients.
   Sparse to_model() const;
   // The inverse map. The coefficients of aliased columns are ignored.

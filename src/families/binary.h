@@ -26,10 +26,19 @@ SOCREG_INLINE Vec blend(const Vec event_share, const Vec event,
   return portion(event_share, event) + portion(other_share, other);
 }
 
+template <class Link>
+SOCREG_INLINE Outcomes<Link::kIndexes> outcomes_at(const double* index) {
+  if constexpr (Link::kIndexes == 1) {
+    return Link::at(load(index));
+  } else {
+    return Link::at(load(index), load(index + kColumnStride));
+  }
+}
+
 template <class Link, Request Wanted>
 void binary_rows(const FamilyRows block) {
   for (std::ptrdiff_t i = 0; i < block.rows; i += kLanes) {
-    const auto both = Link::at(block.index + i);
+    const auto both = outcomes_at<Link>(block.index + i);
     const auto& event = both.event;
     const auto& other = both.other;
     if constexpr (Wanted == Request::kMean) {
@@ -66,7 +75,7 @@ void binary_rows(const FamilyRows block) {
   }
 }
 
-// A Link has kIndexes, and at(index), which gives the Outcomes of one vector.
+// A Link has kIndexes, and at(), which gives the Outcomes of that many vectors.
 template <class Link>
 void binary(const Request request, const FamilyRows& block) {
   switch (request) {
@@ -76,7 +85,7 @@ void binary(const Request request, const FamilyRows& block) {
       return binary_rows<Link, Request::kExpected>(block);
     case Request::kOuterProduct:
       return binary_rows<Link, Request::kOuterProduct>(block);
-    case Request::kMean:
+    default:
       return binary_rows<Link, Request::kMean>(block);
   }
 }

@@ -8,8 +8,8 @@ namespace socreg::SOCREG_TARGET {
 
 struct Logit {
   static constexpr int kIndexes = 1;
-  static SOCREG_INLINE Outcomes<1> at(const double* index) {
-    const Logistic p = logistic(load(index));
+  static SOCREG_INLINE Outcomes<1> at(const Vec index) {
+    const Logistic p = logistic(index);
     const Vec density = p.lower * p.upper;
     return {{p.lower, p.log_lower, {p.upper}, {density}},
             {p.upper, p.log_upper, {-p.lower}, {density}}};
@@ -18,8 +18,8 @@ struct Logit {
 
 struct Probit {
   static constexpr int kIndexes = 1;
-  static SOCREG_INLINE Outcomes<1> at(const double* index) {
-    const auto [p, q] = normal_areas(load(index));
+  static SOCREG_INLINE Outcomes<1> at(const Vec index) {
+    const auto [p, q] = normal_areas(index);
     return {{p.area, p.log_area, {p.slope}, {p.curvature}},
             {q.area, q.log_area, {-q.slope}, {q.curvature}}};
   }
@@ -46,8 +46,7 @@ SOCREG_INLINE Outcomes<1> from_hazard(const Vec hazard, const Vec log_hazard) {
 
 struct Cloglog {
   static constexpr int kIndexes = 1;
-  static SOCREG_INLINE Outcomes<1> at(const double* index) {
-    const Vec log_hazard = load(index);
+  static SOCREG_INLINE Outcomes<1> at(const Vec log_hazard) {
     return from_hazard(exp(log_hazard), log_hazard);
   }
 };
@@ -56,12 +55,10 @@ struct Cloglog {
 // alpha * log(1 + exp(index)).
 struct Scobit {
   static constexpr int kIndexes = 2;
-  static SOCREG_INLINE Outcomes<2> at(const double* index) {
+  static SOCREG_INLINE Outcomes<2> at(const Vec eta, const Vec log_alpha) {
     // Gregory's series for rate - upper, which cancels for a rare event.
     static constexpr double kBend[] = {1.0 / 2,     -1.0 / 12,  -1.0 / 24,
                                        -19.0 / 720, -3.0 / 160, -863.0 / 60480};
-    const Vec eta = load(index);
-    const Vec log_alpha = load(index + kColumnStride);
     const Vec alpha = exp(log_alpha);
     const Logistic base = logistic(eta);
     const Vec softplus = -base.log_upper;

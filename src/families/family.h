@@ -6,13 +6,22 @@
 namespace socreg {
 
 // The first three give the log likelihood and its slope, and differ in the
-// curvature. The last gives the mean and its slope, and no curvature.
+// curvature. The rest give a prediction and its slope, and no curvature.
 enum class Request {
   kObserved,      // minus the second derivatives
-  kExpected,      // the expected information
+  kExpected,      // the expected information, where the family has one
   kOuterProduct,  // the slope's outer product, averaged over a group's rows
-  kMean
+  kMean,
+  kConditionalMean,  // given that the case is past its hurdle or inside limits
+  kLatentMean,       // before any zeros are changed, or limits applied
+  kSelection,        // the probability that a two-part model's condition holds
+  kProbability,      // of the response that is given
+  kLink              // the index that the response numbers, from 0
 };
+
+constexpr bool is_prediction(const Request request) {
+  return request >= Request::kMean;
+}
 
 // The position of indexes a >= b among the columns of a curvature.
 constexpr int pair_position(const int a, const int b) {
@@ -36,7 +45,7 @@ struct FamilyRows {
 
 struct Family {
   const char* name;
-  int indexes;
+  int indexes;  // 0 for one less than there are categories, or as many
   int responses;
   void (*evaluate)(Request request, const FamilyRows& block);
 };

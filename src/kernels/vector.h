@@ -24,6 +24,10 @@ SOCREG_INLINE void store(const Vec v, double* out) {
   __builtin_memcpy(out, &v, sizeof v);
 }
 
+SOCREG_INLINE void add_to(const Vec v, double* out) {
+  store(load(out) + v, out);
+}
+
 // An address, not a pointer, because it may lie past the end of a column.
 SOCREG_INLINE void prefetch(const std::uintptr_t address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -40,6 +44,14 @@ SOCREG_INLINE Vec abs(const Vec v) {
 // Both return b if either is NaN.
 SOCREG_INLINE Vec min(const Vec a, const Vec b) { return a < b ? a : b; }
 SOCREG_INLINE Vec max(const Vec a, const Vec b) { return a > b ? a : b; }
+
+using Mask = decltype(Vec{} < Vec{});
+
+SOCREG_INLINE bool any(const Mask holds) {
+  bool found = false;
+  for (int lane = 0; lane < kLanes; ++lane) found |= holds[lane] != 0;
+  return found;
+}
 
 // share * x, and 0 where the share is 0, even if x is not finite.
 SOCREG_INLINE Vec portion(const Vec share, const Vec x) {

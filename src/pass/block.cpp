@@ -13,10 +13,11 @@ Block::Block(const Model& source)
       slope(indexes),
       curvature(pair_count(indexes)),
       covariance(pair_count(indexes)),
-      spare(2) {
-  pools.reserve(indexes);
-  for (int a = 0; a < indexes; ++a)
-    pools.emplace_back(model.design(a), kernels);
+      spare(2),
+      pools_(indexes) {
+  for (int a = 0; a < indexes; ++a) {
+    if (model.pool_of(a) == a) pools_[a].emplace(model.design(a), kernels);
+  }
 }
 
 void Block::load(const Rows& next) {
@@ -25,7 +26,9 @@ void Block::load(const Rows& next) {
   const std::ptrdiff_t following = model.rows[std::min(
       rows.first + static_cast<std::ptrdiff_t>(model.sample_every) * kBlockRows,
       model.rows.count - 1)];
-  for (Pool& pool : pools) pool.load(rows, following);
+  for (std::optional<Pool>& own : pools_) {
+    if (own) own->load(rows, following);
+  }
   // The padding gets weight 0, which keeps it out of every sum.
   model.weights.read(kernels, rows, 0, weight[0]);
   for (int k = 0; k < length(model.responses); ++k) {
@@ -36,11 +39,20 @@ void Block::load(const Rows& next) {
 void Block::set_indexes(const std::vector<Vector>& coefficients) {
   for (int a = 0; a < indexes; ++a) {
     model.indexes[a].offset.read(kernels, rows, 0, index[a]);
-    pools[a].add_index(coefficients[a].data(), index[a]);
+    pool(a).add_index(coefficients[a].data(), index[a]);
+  }
+}
+
+void Block::choose_index() {
+  const int chosen = static_cast<int>(response[0][0]);
+  for (int a = 0; a < indexes; ++a) {
+    std::fill_n(slope[a], padded, a == chosen ? 1.0 : 0.0);
+    if (a == chosen) std::copy_n(index[a], padded, value[0]);
   }
 }
 
 void Block::evaluate(const Request request) {
+  if (request == Request::kLink) return choose_index();
   model.family->evaluate(request, {padded, indexes, index[0], response[0],
                                    value[0], slope[0], curvature[0]});
 }
@@ -57,7 +69,7 @@ void Block::set_index_covariance(const std::vector<Matrix>& pairs) {
   for (int a = 0; a < indexes; ++a) {
     for (int b = 0; b <= a; ++b) {
       const int pair = pair_position(a, b);
-      pools[b].bilinear(pools[a], pairs[pair], covariance[pair]);
+      pool(b).bilinear(pool(a), pairs[pair], covariance[pair]);
     }
   }
 }

@@ -1,6 +1,7 @@
 // One thread's view of a model on one block of rows.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "design/pool.h"
@@ -25,14 +26,20 @@ struct Block {
   // out = the trace of curvature times covariance: a single case's leverage.
   void leverage(double* out) const;
 
+  const Pool& pool(const int a) const { return *pools_[model.pool_of(a)]; }
+
   const Model& model;
   const Kernels& kernels;
   const int indexes;
   Rows rows;
   int padded = 0;
-  std::vector<Pool> pools;
   ColumnBuffer weight, response, index, value, slope, curvature, covariance;
   ColumnBuffer spare;  // two columns, for the visitor's own use
+
+ private:
+  void choose_index();
+
+  std::vector<std::optional<Pool>> pools_;  // empty for a twin
 };
 
 }  // namespace socreg

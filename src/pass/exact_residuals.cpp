@@ -7,7 +7,7 @@ namespace {
 // Leaves the residuals as high + low, with high the nearest double.
 void exact_residuals(const Block& block, const Vector& negated, double* high,
                      double* low) {
-  const Pool& pool = block.pools[0];
+  const Pool& pool = block.pool(0);
   const Columns dense = pool.dense();
   const Kernels& kernels = block.kernels;
   double* rest = block.index[0];
@@ -43,8 +43,8 @@ Totals evaluate_residuals_exactly(const Model& model, const Vector& working) {
     block.kernels.weigh(block.weight[0], block.padded, high);
     block.kernels.weigh(block.weight[0], block.padded, low);
     block.kernels.project(block.value.all(), high, block.padded, out[1].data());
-    block.pools[0].add_cell_projection(high, out[0].data());
-    const Columns dense = block.pools[0].dense();
+    block.pool(0).add_cell_projection(high, out[0].data());
+    const Columns dense = block.pool(0).dense();
     for (std::ptrdiff_t j = 0; j < dense.count; ++j) {
       auto entry = out[0].row(design.cells() + j);
       Compensated total = {entry[0], entry[1]};

@@ -20,6 +20,12 @@ Sparse Model::to_model() const {
                              first + j, entry.value());
       }
     }
+    if (a > 0 && design(0).basis().floats) {
+      const Vector shift = design(0).basis().shift();
+      for (int j = 0; j < length(shift); ++j) {
+        entries.emplace_back(first_row, j, shift[j]);
+      }
+    }
     first_row += design(a).model_columns();
   }
   return sparse_from(first_row, parameters(), entries);
@@ -33,6 +39,10 @@ Vector Model::to_working(const Vector& coefficients) const {
     const int columns = design(a).model_columns();
     working.segment(first_parameter(a), basis.rank()) =
         basis.to_working(coefficients.segment(first_row, columns));
+    if (a > 0 && design(0).basis().floats) {
+      const Vector shift = design(0).basis().shift();
+      working[first_parameter(a)] -= shift.dot(working.head(shift.size()));
+    }
     first_row += columns;
   }
   return working;
@@ -70,7 +80,7 @@ Matrix Model::from_pool_pairs(const Matrix* pairs) const {
       const Sparse& right = design(b).to_pool();
       const Matrix& sums = pairs[pair_position(a, b)];
       Matrix half;
-      if (a == b) {
+      if (pool_of(a) == pool_of(b)) {
         half = Matrix(sums.selfadjointView<Eigen::Lower>()) * right;
       } else {
         half = sums * right;

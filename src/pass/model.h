@@ -13,6 +13,8 @@ namespace socreg {
 struct Index {
   Design design;
   Source offset;
+  // An earlier index with the same design and basis, whose pool serves, or -1.
+  int twin = -1;
 };
 
 // The parameters are those of each index in turn. "Working" ones refer to the
@@ -30,6 +32,9 @@ struct Model {
   int sample_every = 1;
 
   const Design& design(const int a) const { return indexes[a].design; }
+  int pool_of(const int a) const {
+    return indexes[a].twin < 0 ? a : indexes[a].twin;
+  }
   int first_parameter(int index) const;
   int parameters() const { return first_parameter(length(indexes)); }
 
@@ -40,8 +45,8 @@ struct Model {
   // A matrix over the working parameters as one for each pair of indexes
   // a >= b, with a row per pool column of a and a column per pool column of b.
   std::vector<Matrix> to_pool_pairs(const Matrix& working) const;
-  // The reverse direction, for sums over rows. Where a == b, it reads only the
-  // lower triangle.
+  // The reverse direction, for sums over rows. Where a and b share a pool,
+  // it reads only the lower triangle.
   Matrix from_pool_pairs(const Matrix* pairs) const;
 
   // A few evenly spread data rows that have positive weight.

@@ -31,8 +31,6 @@ const double* first_column(const Block& block, const RowValue wanted) {
       return block.slope[0];
     case RowValue::kCurvature:
       return block.curvature[0];
-    case RowValue::kIndexVariance:
-      return block.covariance[0];
     case RowValue::kValueVariance:
       return value_variance(block);
     case RowValue::kLeverage:

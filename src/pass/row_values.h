@@ -10,13 +10,12 @@ enum class RowValue {
   kValue,          // the request's log likelihood or mean
   kSlope,          // one column per index
   kCurvature,      // one column per pair of indexes
-  kIndexVariance,  // of the first index
   kValueVariance,  // by the delta method
   kLeverage        // of a single case of weight 1
 };
 
 constexpr bool uses_covariance(const RowValue wanted) {
-  return wanted >= RowValue::kIndexVariance;
+  return wanted >= RowValue::kValueVariance;
 }
 
 int columns_of(const Model& model, RowValue wanted);

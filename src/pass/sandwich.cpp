@@ -69,7 +69,7 @@ Matrix cluster_scores(const Model& model, const Vector& working,
     Pool members(indicators, block.kernels);
     members.load(block.rows);
     for (int a = 0; a < block.indexes; ++a) {
-      block.pools[a].add_cross(members, block.slope[a], out[a]);
+      block.pool(a).add_cross(members, block.slope[a], out[a]);
     }
   });
   Matrix scores(model.parameters(), clusters);

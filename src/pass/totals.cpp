@@ -38,11 +38,11 @@ Totals add_up(const Model& model, const Vector& working,
     out[indexes](0) += block.kernels.sum(block.value[0], block.padded);
     out[indexes](1) += block.kernels.sum(block.weight[0], block.padded);
     for (int a = 0; a < indexes; ++a) {
-      block.pools[a].add_projection(block.slope[a], out[a].data());
+      block.pool(a).add_projection(block.slope[a], out[a].data());
       for (int b = 0; with_information && b <= a; ++b) {
         const int pair = pair_position(a, b);
-        block.pools[a].add_cross(block.pools[b], block.curvature[pair],
-                                 out[first_pair + pair]);
+        block.pool(a).add_cross(block.pool(b), block.curvature[pair],
+                                out[first_pair + pair]);
       }
     }
   });
@@ -59,7 +59,7 @@ Totals add_up(const Model& model, const Vector& working,
 
 Totals evaluate(const Model& model, const Vector& working,
                 const Request request, const bool with_information) {
-  return add_up(model, working, with_information && request != Request::kMean,
+  return add_up(model, working, with_information && !is_prediction(request),
                 [request](Block& block) {
                   block.evaluate(request);
                   block.apply_weights();
@@ -70,7 +70,7 @@ Vector find_reach(const Model& model) {
   const std::vector<Sums> chunks = sweep_chunks(
       model, zero_for_each_pool(model), [](Block& block, Sums& out) {
         for (int a = 0; a < block.indexes; ++a) {
-          block.pools[a].widen_reach(out[a].data());
+          block.pool(a).widen_reach(out[a].data());
         }
       });
   Vector reach = Vector::Zero(model.parameters());

@@ -19,7 +19,7 @@ struct Totals {
 Totals add_up(const Model& model, const Vector& working, bool with_information,
               const std::function<void(Block&)>& fill);
 
-// The family's own quantities. Request::kMean has no information.
+// The family's own quantities. A prediction has no information.
 Totals evaluate(const Model& model, const Vector& working, Request request,
                 bool with_information = true);
 
