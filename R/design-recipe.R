@@ -142,23 +142,17 @@ check_width <- function(use, variables, schemes, labels, intercept) {
 build_term <- function(use, variables, is_categorical, codings) {
   positions <- which(use > 0)
   term <- list(variables = as.vector(positions))
-  names <- NULL
-  for (k in seq_along(positions)) {
+  for (k in which(is_categorical[positions])) {
     position <- positions[[k]]
-    x <- variables[[position]]
-    if (is_categorical[[position]]) {
-      coding <- codings[[names(variables)[position]]]
-      if (use[[position]] == 2) coding <- indicator_coding(category_levels(x), 0L)
-      term$categorical <- c(term$categorical, k)
-      term$codings[k] <- list(coding[c("levels", "coding", "names")])
-      suffixes <- coding$names
+    coding <- if (use[[position]] == 2) {
+      indicator_coding(category_levels(variables[[position]]), 0L)
     } else {
-      suffixes <- matrix_suffixes(x)
+      codings[[names(variables)[position]]]
     }
-    own <- paste0(names(use)[position], suffixes)
-    names <- if (k == 1) own else paste(names, rep(own, each = length(names)), sep = ":")
+    term$categorical <- c(term$categorical, k)
+    term$codings[k] <- list(coding[c("levels", "coding", "names")])
   }
-  list(term = term, names = names)
+  list(term = term, names = term_names(term, variables, names(positions)))
 }
 
 #' The design of one of a model's other formulas
@@ -213,4 +207,33 @@ design_positions <- function(design) {
 #' @noRd
 matrix_suffixes <- function(x) {
   if (NCOL(x) > 1) colnames(x) %||% seq_len(ncol(x))
+}
+
+#' A design with an intercept put first
+#' @param design A design that has none.
+#' @noRd
+with_intercept <- function(design) {
+  design$terms <- c(list(intercept_term), design$terms)
+  design$labels <- c("(Intercept)", design$labels)
+  design$names <- c("(Intercept)", design$names)
+  design$term_of <- c(1L, design$term_of + 1L)
+  design$intercept <- TRUE
+  design
+}
+
+#' The names of a term's columns
+#' @param term A term's recipe.
+#' @param variables List of a frame's variables.
+#' @param labels Character vector: what to call each of the term's variables.
+#' @noRd
+term_names <- function(term, variables, labels = names(variables)[term$variables]) {
+  names <- NULL
+  for (k in seq_along(labels)) {
+    x <- variables[[term$variables[k]]]
+    own <- paste0(
+      labels[k], if (k %in% term$categorical) term$codings[[k]]$names else matrix_suffixes(x)
+    )
+    names <- if (k == 1) own else paste(names, rep(own, each = length(names)), sep = ":")
+  }
+  names
 }

@@ -33,6 +33,12 @@ collinearity <- function(fit, center = TRUE) {
   aliased <- design$names[aliased_columns(fit)]
   kept <- which(!moments$names %in% aliased)
   if (length(kept) == 0) abort("bad_formula", "The model has no predictors to be collinear.")
+  if (!design$intercept) {
+    # A full set of dummies stands for the intercept, and centring ties them exactly.
+    factored <- qr(moments$root[, kept, drop = FALSE], rank_tolerance)
+    aliased <- c(aliased, moments$names[kept[-factored$pivot[seq_len(factored$rank)]]])
+    kept <- which(!moments$names %in% aliased)
+  }
   root <- moments$root[, kept, drop = FALSE]
   colnames(root) <- moments$names[kept]
   centred <- spectrum(root)

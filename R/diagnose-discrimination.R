@@ -109,11 +109,13 @@ discrimination <- function(fit, level = 0.95) {
     cases$events * (midpoints(others) - auc)[levels$level] / totals[1],
     cases$others * (1 - midpoints(events) - auc)[levels$level] / totals[2]
   )
+  roc <- list(cutoff = c(levels$p, Inf), sensitivity = 1 - events, specificity = others)
+  has_cases <- c(diff(events + others) > 0, TRUE)
   error <- sqrt(placement_variance(fit, influence))
   structure(list(
     auc = auc, std.error = error,
     conf.int = structure(pmin(1, pmax(0, wald_limits(auc, error, level, Inf))), conf.level = level),
-    roc = list2DF(list(cutoff = c(levels$p, Inf), sensitivity = 1 - events, specificity = others)),
+    roc = list2DF(lapply(roc, take_rows, if (!all(has_cases)) which(has_cases))),
     event = outcome_phrase(fit)
   ), class = "socreg_discrimination")
 }

@@ -53,13 +53,8 @@ proportional_odds_test <- function(fit, method = c("brant", "score")) {
 #' @param fit An unclassed ordinal fit.
 #' @noRd
 split_fit <- function(fit) {
-  design <- fit_design(fit)
-  slopes <- seq_along(design$names)
-  design$terms <- c(list(intercept_term), design$terms)
-  design$labels <- c("(Intercept)", design$labels)
-  design$names <- c("(Intercept)", design$names)
-  design$term_of <- c(1L, design$term_of + 1L)
-  design$intercept <- TRUE
+  design <- with_intercept(fit_design(fit))
+  slopes <- seq_along(fit_design(fit)$names)
   thresholds <- fit$finite_solution[-slopes]
   fit$indexes <- lapply(seq_along(thresholds), function(k) list(design = design, follows = k > 1))
   fit$family <- paste0("splits_", fit$link)

@@ -35,6 +35,7 @@ fit_lpm <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
     code_binary_outcome(frame, event)
   })
   if (is_grouped(fit$frame)) {
+    fit$unsplit <- fit$frame
     fit$frame <- split_trials(fit$frame)
     fit$na.action <- NULL
   }

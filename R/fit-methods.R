@@ -5,6 +5,7 @@
 #'
 #' @param object,x,formula A socreg fit.
 #' @param data Data frame: other rows than the fitted ones, with or without the outcome.
+#' @param type String: the `"prior"` weights, or the `"working"` ones of `glm`'s last step.
 #' @param complete Logical: keep aliased coefficients, which are `NA`?
 #' @param ... Not used.
 #'
@@ -72,8 +73,13 @@ sigma.socreg_fit <- function(object, ...) {
 
 #' @rdname fit-methods
 #' @export
-weights.socreg_fit <- function(object, ...) {
+weights.socreg_fit <- function(object, type = c("prior", "working"), ...) {
   weights <- if (inherits(object, "socreg_linear")) object$weights else object$prior.weights
+  if (check_choice(type, c("prior", "working")) == "working" && object$family != "least_squares") {
+    model <- engine_model(object, rows = object$frame$rows)
+    curvature <- row_values(model, object$finite_solution, "curvature", "expected")
+    weights <- (weights %||% 1) * first_column(curvature)
+  }
   if (!is.null(weights)) pad_excluded(object, weights)
 }
 
@@ -117,6 +123,9 @@ normal_likelihood <- function(fit, error_squares) {
 formula.socreg_fit <- function(x, ...) {
   formula <- stats::formula(x$terms)
   second <- x$parts$second$formula
+  if (identical(sys.function(sys.parent()), stats::expand.model.frame)) {
+    return(with_data_in_scope(formula, x))
+  }
   if (!is.null(second)) formula[[3]] <- call("|", formula[[3]], second[[3]])
   formula
 }

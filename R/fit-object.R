@@ -8,6 +8,7 @@
 #   dependencies     a column for each aliased coefficient, giving an index of 0
 #   bread, variance  see infer-variance.R
 #   parts            designs of other formulas, such as a variance model's
+#   unsplit          a linear probability model's grouped frame, before `split_trials()`
 #   settings         the values of the call's small arguments, for update()
 #   notices          what the user was warned of
 #   format_version   of these fields; see docs/architecture.md

@@ -53,6 +53,12 @@ fit_wls <- function(formula, data = NULL, ..., weights = NULL, variance = NULL,
       i = "Without weights, use {.fn fit_ols}."
     )
   }
+  if (length(fit$parts) > 0 && length(fit$parts[[1]]$offsets) > 0) {
+    abort(
+      "bad_formula", "{.arg {names(fit$parts)}} takes no offset.",
+      i = "For a variance that is proportional to z, use {.code weights = 1 / z}."
+    )
+  }
   if (length(fit$parts) > 0) fit$weighting <- list(kind = names(fit$parts))
   finish_fit(estimate_weights(fit))
 }

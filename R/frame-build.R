@@ -4,6 +4,7 @@
 #   selected       the rows that `subset` chose, missing values and all
 #   variables      the formula's variables, outcome first; `(offset)`; then other formulas'
 #   inputs         the columns that they are computed from, where those differ
+#   constants      the other values that `weights`, `subset` and `offset` read
 #   recipes        how to compute each variable from new data
 #   response       the coded outcome, where that is not the first variable
 #   gappy          in a selected sample, the variables that unselected rows may lack
@@ -28,7 +29,9 @@ build_frame <- function(request) {
     terms <- drop_variables(terms, removed)
     read <- read[-removed]
   }
-  read[["(offset)"]] <- read_argument(request$offset, data, "offset")
+  arguments <- request[names(request) %in% row_arguments]
+  for (name in names(arguments)) arguments[name] <- list(read_argument(request[[name]], data, name))
+  read[["(offset)"]] <- arguments$offset
   parts <- Map(read_part, request$parts, names(request$parts), list(terms), list(data))
   for (part in parts) {
     added <- setdiff(names(part$expressions), names(read))
@@ -36,9 +39,12 @@ build_frame <- function(request) {
   }
   frame <- list(
     size = size, row_names = row_names_of(data, read[[1]]$value),
-    weights = read_weights(request$weights, data, size)
+    weights = read_weights(arguments$weights$value, size)
   )
-  frame$rows <- frame$selected <- read_subset(request$subset, data, frame)
+  frame$rows <- frame$selected <- read_subset(arguments$subset$value, frame)
+  frame$constants <- lapply(arguments, function(argument) {
+    Filter(function(x) is.atomic(x) && NROW(x) != size, argument$reads)
+  })
   frame$variables <- read_variables(read, size, frame$rows)
   frame <- c(frame, read_sources(read, frame$variables, env))
   frame$is_local <- !identical(request$caller, globalenv()) || !identical(env, globalenv())

@@ -39,7 +39,12 @@ read_request <- function(fitter) {
   request$call <- strip_call(call)
   # update() needs these values, as the names that held them may since have changed.
   typed <- setdiff(names(call), c("", "formula", "data", "cluster", row_arguments))
-  request$settings <- if (length(typed) > 0) Filter(is_setting, mget(typed, envir = env))
+  if (length(typed) > 0) {
+    values <- mget(typed, envir = env)
+    is_formula <- vapply(values, inherits, NA, "formula")
+    values[is_formula] <- lapply(values[is_formula], strip_inlined)
+    request$settings <- values[is_formula | vapply(values, is_setting, NA)]
+  }
   request
 }
 

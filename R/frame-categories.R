@@ -133,8 +133,12 @@ check_not_numbers <- function(values, name, is_text) {
 #' @inheritParams check_not_numbers
 #' @noRd
 check_not_dates <- function(values, name) {
-  pattern <- "^\\s*(\\d{4}[-/]\\d\\d?[-/]\\d\\d?|\\d\\d?[-/]\\d\\d?[-/]\\d{2,4})([ T].*)?$"
-  if (mean(grepl(pattern, values, perl = TRUE, useBytes = TRUE)) > 0.8) {
+  month <- paste0("(", paste(month.abb, collapse = "|"), ")[a-z]*")
+  pattern <- paste0(
+    "^\\s*(\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?|\\d\\d?[-/.]\\d\\d?[-/.]\\d{2,4}|",
+    "\\d\\d?[- ]?", month, "[- ]?\\d{2,4}|", month, " \\d\\d?, \\d{4})([ T].*)?$"
+  )
+  if (mean(grepl(pattern, values, ignore.case = TRUE, perl = TRUE, useBytes = TRUE)) > 0.8) {
     abort(
       "dates_as_text", "{.var {name}} holds dates that are stored as text: {listing(values, 3)}.",
       i = "For a trend in time, convert it with {.fn as.Date}.",

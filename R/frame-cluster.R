@@ -83,6 +83,12 @@ group_codes <- function(columns) {
 #' @param data,env As in `original_data()`. The data are sought only if needed.
 #' @noRd
 outside_variables <- function(fit, groups, data, env, argument) {
+  if (!is.null(fit$unsplit)) {
+    whole <- fit
+    whole[c("frame", "unsplit")] <- list(fit$unsplit, NULL)
+    variables <- outside_variables(whole, groups, data, env, argument)
+    return(lapply(variables, take_rows, rep(used_rows(fit$unsplit), each = 2)))
+  }
   own <- frame_inputs(fit$frame)
   is_own <- is.null(data) && rlang::is_formula(groups) && all(all.vars(groups) %in% names(own))
   read_groups(groups, if (is_own) own else original_data(fit, data, env), fit$frame, argument)

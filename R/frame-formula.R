@@ -213,3 +213,10 @@ check_bar <- function(expression, data, env, name) {
     )
   }
 }
+
+#' Some expressions joined by `+`
+#' @param expressions List of symbols and calls.
+#' @noRd
+sum_of <- function(expressions) {
+  Reduce(function(a, b) call("+", a, b), expressions)
+}

@@ -98,11 +98,45 @@ changed_input <- function(fit, data) {
 }
 
 #' Whatever the `data` of a fit's call now refers to, or `NULL`
+#'
+#' A fit does not keep the frame that made it. So where another package's function
+#' stands between, the callers' frames are searched for the unchanged data.
 #' @inheritParams original_data
 #' @noRd
 find_call_data <- function(fit, env) {
-  data <- tryCatch(eval(fit$call$data, env), error = function(e) NULL)
-  if (is.list(data) || is.environment(data) || is.table(data)) check_data(data)
+  name <- fit$call$data
+  find <- function(env) {
+    data <- tryCatch(eval(name, env), error = function(e) NULL)
+    if (is.list(data) || is.environment(data) || is.table(data)) check_data(data)
+  }
+  is_own <- function(data) !is.null(data) && is.null(changed_input(fit, data))
+  nearest <- find(env)
+  if (is.null(name) || !fit$frame$is_local || is_own(nearest)) {
+    return(nearest)
+  }
+  for (frame in rev(sys.frames())) {
+    data <- if (holds_value(frame, name)) find(frame)
+    if (is_own(data)) {
+      return(data)
+    }
+  }
+  nearest
+}
+
+#' Does a frame, or one that encloses it, hold a value under a name?
+#' @param frame Environment.
+#' @param name Symbol or call.
+#' @noRd
+holds_value <- function(frame, name) {
+  name <- all.vars(name)[1]
+  while (!is.na(name) && !isNamespace(frame) && !identical(frame, emptyenv())) {
+    if (exists(name, frame, inherits = FALSE)) {
+      # Forcing another function's argument could have side effects.
+      return(!rlang::env_binding_are_lazy(frame, name))
+    }
+    frame <- parent.env(frame)
+  }
+  FALSE
 }
 
 #' Do two columns hold the same values, whatever their types and attributes?

@@ -1,12 +1,10 @@
 # Which rows a model uses.
 
 #' The data rows that `subset` selects, or `NULL` for all
-#' @param quosure A quosure, or `NULL`.
-#' @param data Data frame, list, environment or `NULL`.
+#' @param subset The user's value.
 #' @param frame A frame with its `size` and `row_names`.
 #' @noRd
-read_subset <- function(quosure, data, frame) {
-  subset <- read_argument(quosure, data, "subset")$value
+read_subset <- function(subset, frame) {
   if (is.null(subset)) {
     return(NULL)
   }

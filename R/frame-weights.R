@@ -6,12 +6,10 @@
 weight_types <- c("precision", "frequency", "sampling")
 
 #' The weights as a numeric vector, or `NULL`
-#' @param quosure A quosure, or `NULL`.
-#' @param data Data frame, list, environment or `NULL`.
+#' @param weights The user's value.
 #' @param size Integer: the number of data rows.
 #' @noRd
-read_weights <- function(quosure, data, size) {
-  weights <- read_argument(quosure, data, "weights")$value
+read_weights <- function(weights, size) {
   if (is.null(weights)) {
     return(NULL)
   }

@@ -2,7 +2,7 @@
 #'
 #' With one fit, `anova()` adds the terms in turn and tests each. With several, it
 #' tests each model against the one before. `drop1()` tests each term against the
-#' model with all the others.
+#' model with all the others, and `add1()` tests each of some new terms.
 #'
 #' @param object A socreg fit.
 #' @param ... For `anova()`, further fits, each nested in the next or the reverse.
@@ -13,8 +13,8 @@
 #' @param type String, for one fit: `"sequential"` adds the terms in turn (type I).
 #'   `"adjusted"` tests each after all the others that do not contain it (type
 #'   II), which is the table of an analysis of covariance.
-#' @param scope Character vector or one-sided formula: the terms to drop. The
-#'   default is every term that is not part of an interaction in the model.
+#' @param scope Character vector or one-sided formula: the terms to drop or add. For
+#'   `drop1()` the default is every term that is not part of an interaction in the model.
 #' @param k Number: AIC's penalty for each parameter.
 #' @param scale,trace Not used. [step()] passes them.
 #' @return An `anova` table with the columns that [lm()] or [glm()] gives.

@@ -105,6 +105,7 @@ base_scenario <- function(fit, others, size = 1L) {
   frame$weights <- frame$unweighted$weights %||% case_weights(frame)
   frame$inputs <- frame_inputs(frame, predictor_positions(fit))
   frame$response <- 0
+  if (frame$n_rows < length(used_rows(frame))) frame$rows <- weighted_rows(frame)
   if (length(frame$gappy) > 0) frame$rows <- used_rows(frame)[!gappy_rows(frame)]
   if (others == "observed") frame else typical_scenario(fit, frame, size)
 }
@@ -143,6 +144,14 @@ typical_scenario <- function(fit, observed, size) {
         weights, codes, sum, default = 0
       )) / sum(weights)
     } else if (any(all.vars(observed$recipes[[k]]) %in% numbers)) {
+      if (!all(names(frame_inputs(fit$frame, k)) %in% numbers)) {
+        abort(
+          "no_typical_case",
+          "{.code {names(frame$variables)[k]}} mixes numbers and categories, so it has no value
+           at the means.",
+          i = "Use {.code others = \"observed\"}, or write it as an interaction, with {.code :}."
+        )
+      }
       from_numbers <- c(from_numbers, k)
     } else {
       frame$variables[[k]] <- mean_of(x)

@@ -185,25 +185,53 @@ average_derivative <- function(fit, scenario, focus, target) {
   size <- if (isTRUE(spread[["sd"]] > 0)) spread[["sd"]] else 1
   smooth <- focus$positions[!vapply(scenario$variables[focus$positions], is_category, NA)]
   computed <- smooth[vapply(fit$frame$recipes[smooth], is.call, NA)]
-  if (length(computed) > 0 && spread[["lowest"]] > 0) {
-    # A log or root bends on the scale of the value itself.
-    size <- pmin(size, pmax(abs(as.numeric(x)), 1e-6 * size))
-  }
   # A linear model of the plain variable has no curvature to keep the step small.
   is_straight <- length(computed) == 0 && (
     target$request == "link" || fit$family == "least_squares"
   )
   step <- size * if (is_straight) 1 else 2e-5
-  sides <- lapply(c(1, -1), function(sign) {
-    scenario$inputs[[focus$name]] <- x + sign * step
-    suppressWarnings(recompute_variables(scenario, fit, scenario$inputs, smooth))
-  })
+  nudge <- function(step) {
+    lapply(c(1, -1), function(sign) {
+      scenario$inputs[[focus$name]] <- x + sign * step
+      suppressWarnings(recompute_variables(scenario, fit, scenario$inputs, smooth))
+    })
+  }
+  sides <- nudge(if (length(computed) > 0) fine_steps(step, nudge, computed, !is.na(x)) else step)
   width <- as.numeric(sides[[1]]$inputs[[focus$name]]) - as.numeric(sides[[2]]$inputs[[focus$name]])
   for (k in computed) sides <- without_jumps(sides, scenario, k, fit)
   lapply(sides, check_defined, focus)
   scale <- replace(1 / width, is.na(width), 0)
   average_prediction(fit, sides[[1]], target, scale) -
     average_prediction(fit, sides[[2]], target, scale)
+}
+
+#' Each row's step, shortened wherever a variable bends within it, as a log does near 0
+#' @param step Number.
+#' @param nudge Function of the steps that gives the scenarios above and below.
+#' @param positions Integer positions of the computed variables.
+#' @param is_open Logical vector: the rows that have a value to nudge.
+#' @noRd
+fine_steps <- function(step, nudge, positions, is_open) {
+  slopes <- function(step) {
+    sides <- lapply(nudge(step), function(side) {
+      do.call(cbind, lapply(side$variables[positions], unclass))
+    })
+    list(slope = (sides[[1]] - sides[[2]]) / step, rounding = 1e-14 * abs(sides[[1]]) / step)
+  }
+  coarse <- slopes(step)$slope
+  typical <- rep(colMeans(abs(coarse), na.rm = TRUE), each = nrow(coarse))
+  for (round in 1:10) {
+    fine <- slopes(step / ifelse(is_open, 16, 1))
+    gap <- abs(fine$slope - coarse)
+    # Across a jump the slope only grows as the step shrinks.
+    is_bent <- gap > 1e-7 * abs(fine$slope) + fine$rounding + 1e-9 * typical &
+      gap < 14 * abs(coarse)
+    is_open <- is_open & rowSums(is_bent | !is.finite(coarse), na.rm = TRUE) > 0
+    if (!any(is_open)) break
+    step <- step / ifelse(is_open, 16, 1)
+    coarse <- fine$slope
+  }
+  step
 }
 
 #' Two nudged scenarios, with any side that crosses a jump mirrored from the other

@@ -5,8 +5,8 @@
 #' likelihood model a likelihood-ratio test. Under robust or clustered errors or
 #' sampling weights it is a Wald test.
 #'
-#' @param fit A socreg fit. Any of its terms that use the grouping variable are
-#'   left out of the pooled model.
+#' @param fit A socreg fit. A predictor that only tells the groups apart is left out
+#'   of the pooled model.
 #' @param groups One-sided formula, such as `~ sex`.
 #' @param intercept Logical: test that the intercepts are equal too? With `FALSE`
 #'   each group keeps its own intercept in both models, and only the slopes are
@@ -39,9 +39,7 @@ chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
   variables <- outside_variables(fit, groups, data, parent.frame(), "groups")
   factor <- group_factor(variables, fit$frame)
   name <- attr(factor, "name")
-  shared <- dependent_variables(fit, c(names(variables), if (is.call(groups)) all.vars(groups)))
-  design <- fit_design(fit)
-  pooled <- keep_terms(design, setdiff(seq_along(design$terms), terms_using(design, shared)))
+  pooled <- pooled_design(fit, factor)
   if (length(fit$coefficients) * nlevels(factor) > column_limit) {
     abort_identifier(name, format_count(nlevels(factor)))
   }
@@ -70,6 +68,42 @@ chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
     ),
     table = group_coefficients(fits[[2]], pooled, levels(factor)), notes = variance_note(fit)
   )
+}
+
+#' A fit's design without the variables that are constant within each group
+#' @param fit A fit.
+#' @param groups Factor over the data rows.
+#' @noRd
+pooled_design <- function(fit, groups) {
+  design <- fit_design(fit)
+  variables <- fit$frame$variables
+  rows <- weighted_rows(fit$frame)
+  firsts <- rows[match(seq_len(nlevels(groups)), unclass(groups)[rows])][groups[rows]]
+  shared <- Filter(function(k) {
+    isTRUE(all(
+      unclass(take_rows(variables[[k]], rows)) == unclass(take_rows(variables[[k]], firsts))
+    ))
+  }, design_positions(design))
+  mixed <- terms_using(design, shared)
+  pooled <- keep_terms(design, setdiff(seq_along(design$terms), mixed))
+  for (term in design$terms[mixed]) {
+    own <- which(!term$variables %in% shared)
+    is_there <- vapply(
+      pooled$terms, function(other) setequal(other$variables, term$variables[own]), NA
+    )
+    if (any(is_there) || (length(own) == 0 && has_thresholds(fit))) next
+    term <- list(
+      variables = term$variables[own], categorical = which(own %in% term$categorical),
+      codings = term$codings[own]
+    )
+    label <- paste(names(variables)[term$variables], collapse = ":")
+    pooled <- if (length(own) == 0) {
+      with_intercept(pooled)
+    } else {
+      add_term(pooled, term, label, term_names(term, variables))
+    }
+  }
+  pooled
 }
 
 #' A design with some terms' products with the groups' dummies added

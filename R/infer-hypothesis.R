@@ -102,7 +102,7 @@ read_hypothesis <- function(text, fit) {
   names <- names(fit$coefficients)
   units <- diag(length(names) + 1)
   columns <- setdiff(which(coefficient_roles(fit)$label == trimws(text)), aliased_columns(fit))
-  if (length(columns) > 0) {
+  if (length(columns) > 0 && !trimws(text) %in% names) {
     return(units[columns, , drop = FALSE])
   }
   parsed <- tryCatch(str2lang(mark_coefficients(text, names)), error = function(e) NULL)

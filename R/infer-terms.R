@@ -118,7 +118,7 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
   if (missing(scope)) {
     scope <- stats::drop.scope(fit$terms)
   } else if (!is.character(scope)) {
-    scope <- attr(stats::terms(stats::update.formula(fit, scope)), "term.labels")
+    scope <- attr(stats::terms(stats::update.formula(fit$terms, scope)), "term.labels")
   }
   for (label in setdiff(scope, design$labels)) {
     abort("bad_argument", "The model has no term {.code {label}}.", suggest(label, design$labels))
@@ -126,12 +126,49 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
   fits <- with_progress("Testing", lapply(match(scope, design$labels), function(term) {
     sub_model(fit, seq_along(design$terms)[-term])
   }))
-  tests <- c(list(NULL), lapply(fits, compare_pair, fit, test))
+  single_term_table(fit, fits, scope, test, k, lapply(fits, compare_pair, fit, test), "dropped")
+}
+
+#' @rdname anova.socreg_fit
+#' @export
+add1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0, trace = FALSE, ...) {
+  check_dots(...)
+  fit <- check_intact(object)
+  check_estimator(fit, "A test of terms")
+  test <- choose_test(list(fit), test)
+  if (!is.character(scope)) {
+    scope <- stats::add.scope(fit$terms, stats::update.formula(fit$terms, scope))
+  }
+  env <- parent.frame()
+  fits <- with_progress("Testing", lapply(scope, function(label) {
+    formula <- rlang::new_formula(quote(.), call("+", quote(.), str2lang(label)))
+    larger <- do.call(stats::update, list(fit, formula), envir = env)
+    check_comparable(fit, larger)
+    larger
+  }))
+  single_term_table(
+    fit, fits, scope, test, k, lapply(fits, compare_pair, smaller = fit, test = test), "added"
+  )
+}
+
+#' The table of `drop1()` or `add1()`
+#' @param fit A fit.
+#' @param fits List of fits that differ from it by one term each.
+#' @param scope Character vector: those terms.
+#' @param test String from `choose_test()`.
+#' @param k Number.
+#' @param tests List of each one's test.
+#' @param verb String.
+#' @noRd
+single_term_table <- function(fit, fits, scope, test, k, tests, verb) {
+  tests <- c(list(NULL), tests)
   fits <- c(list(fit), fits)
   deviance <- vapply(fits, `[[`, 0, "deviance")
-  columns <- list(Df = c(NA, fit$rank - vapply(fits[-1], `[[`, 0, "rank")))
+  columns <- list(Df = c(NA, abs(fit$rank - vapply(fits[-1], `[[`, 0, "rank"))))
   if (test == "F") {
-    columns <- c(columns, list("Sum of Sq" = c(NA, deviance[-1] - deviance[1]), RSS = deviance))
+    columns <- c(
+      columns, list("Sum of Sq" = c(NA, abs(deviance[-1] - deviance[1])), RSS = deviance)
+    )
   } else if (test != "Wald") {
     columns$Deviance <- deviance
   }
@@ -140,7 +177,7 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
   }
   anova_table(
     c(columns, test_columns(tests, test, fit, "F value")), c("<none>", scope), fit, test,
-    paste0("Model: ", expression_name(stats::formula(fit)), "\nEach term is dropped in turn.")
+    paste0("Model: ", expression_name(stats::formula(fit)), "\nEach term is ", verb, " in turn.")
   )
 }
 

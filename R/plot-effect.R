@@ -31,6 +31,14 @@
 plot_effect <- function(fit, variable = NULL, by = NULL, at = NULL,
                         others = c("means", "observed"), level = 0.95, type = "response",
                         counts = NULL, ...) {
+  if (missing(others)) {
+    return(invisible(tryCatch(
+      plot_effect(fit, variable, by, at, "means", level, type, counts, ...),
+      socreg_no_typical_case = function(e) {
+        plot_effect(fit, variable, by, at, "observed", level, type, counts, ...)
+      }
+    )))
+  }
   others <- check_choice(others, c("means", "observed"))
   if (!is.null(level)) check_level(level)
   fits <- if (is.list(fit) && !is.object(fit) && length(fit) > 0) fit else list(fit)

@@ -105,11 +105,14 @@ plot_scatter <- function(fit, level, dots) {
     )
   }
   frame <- fit$frame
+  frame$rows <- weighted_rows(frame)
+  frame$rows <- frame$rows[!is.na(row_response(frame))]
   focus <- foci[[1]]
   curve <- effect_curves(fit, focus$name, NULL, NULL, "means", level)
   x <- take_rows(focus$values, frame$rows)
   cases <- list2DF(list(
-    row = row_labels(frame), x = x, y = row_response(frame), fitted = unname(fit$fitted.values)
+    row = row_labels(frame), x = x, y = row_response(frame),
+    fitted = predict_rows(unclass(fit), frame, read_targets(fit)[[1]])$estimate
   ))
   place <- if (is.null(focus$levels)) as.numeric(x) else match(as.character(x), focus$levels)
   if (!is.null(focus$levels)) place <- place + (seq_along(place) * 0.618034) %% 1 * 0.3 - 0.15

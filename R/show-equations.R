@@ -19,8 +19,7 @@ by_equation <- function(columns, fit) {
   roles <- coefficient_roles(fit)
   titles <- vapply(fit$indexes, function(index) index$title %||% "", "")[roles$index]
   if (has_thresholds(fit)) titles[roles$is_ancillary] <- "Thresholds"
-  # Whether a threshold or a log(sigma) is 0 is of no interest.
-  untested <- roles$is_ancillary & !roles$name %in% c("atanh_rho", "inverse_mills")
+  untested <- is_untested(fit)
   for (name in c("z", "t", "p")) {
     if (!is.null(columns[[name]])) columns[[name]][untested] <- ""
   }
@@ -30,6 +29,14 @@ by_equation <- function(columns, fit) {
   lapply(stats::setNames(seq_along(columns), names(columns)), function(k) {
     c(if (k == 1) titles[starts] else character(length(starts)), columns[[k]])[order]
   })
+}
+
+#' Which coefficients, such as thresholds, printouts do not test against 0
+#' @param fit A fit.
+#' @noRd
+is_untested <- function(fit) {
+  roles <- coefficient_roles(fit)
+  which(roles$is_ancillary & !roles$name %in% c("log_alpha", "atanh_rho", "inverse_mills"))
 }
 
 #' An ancillary parameter on its natural scale, with its interval

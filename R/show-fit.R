@@ -20,7 +20,7 @@ model_title <- function(fit) {
 
 #' @export
 model_title.socreg_linear <- function(fit) {
-  is_weighted <- identical(fit$frame$weight_type, "precision")
+  is_weighted <- identical(fit$frame$weight_type, "precision") || !is.null(fit$weighting)
   paste("Linear regression by", if (is_weighted) "weighted" else "ordinary", "least squares")
 }
 

@@ -42,7 +42,7 @@ model_table <- function(..., show = c("se", "statistic"), labels = NULL, digits 
     )
   }
   shown <- unlist(lapply(unname(fits), coefficient_labels, labels))
-  shown <- shown[!duplicated(names(shown))]
+  shown <- shown[!duplicated(product_key(names(shown)))]
   ranks <- unlist(lapply(unname(fits), coefficient_ranks))
   shown <- shown[order(ranks[names(shown)])]
   statistics <- lapply(fits, table_statistics)
@@ -151,6 +151,7 @@ variable_label <- function(position, frame, labels) {
 #' @noRd
 coefficient_cells <- function(fit, names, show, digits) {
   table <- coefficient_table(fit)
+  table[is_untested(fit), 3:4] <- NA
   # An error that would round to nothing gets the decimals that it needs.
   size <- ifelse(is.na(table[, 2]), abs(table[, 1]), table[, 2])
   decimals <- pmax(digits, ifelse(is.finite(log10(size)), -floor(log10(size)), 0))
@@ -163,8 +164,17 @@ coefficient_cells <- function(fit, names, show, digits) {
   )[c("b", show)]
   heads <- c(b = "b", se = "SE", statistic = substr(colnames(table)[3], 1, 1), p = "p")
   names(columns) <- heads[names(columns)]
-  rows <- match(names, rownames(table))
+  rows <- match(product_key(names), product_key(rownames(table)))
   lapply(columns, function(column) replace(column[rows], is.na(rows), ""))
+}
+
+#' Coefficients' names with each product's parts in one order
+#' @param names Character vector.
+#' @noRd
+product_key <- function(names) {
+  vapply(
+    strsplit(printable(names), ":", fixed = TRUE), function(x) paste(sort(x), collapse = ":"), ""
+  )
 }
 
 #' The stars for some p-values
@@ -216,7 +226,12 @@ table_notes <- function(fits, titles) {
       paste0(head, ": ", paste0(phrases, " for ", titles[has], collapse = "; "), ".")
     }
   }
-  is_same <- vapply(fits, function(fit) same_rows(fit$frame, fits[[1]]$frame), NA)
+  is_same <- vapply(
+    fits,
+    function(fit) same_rows(fit$frame, fits[[1]]$frame) &&
+      fit$frame$n_rows == fits[[1]]$frame$n_rows,
+    NA
+  )
   is_biased <- vapply(fits, inherits, NA, "socreg_shrunk")
   unname(c(
     describe("Outcome", lapply(fits, outcome_phrase)),

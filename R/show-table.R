@@ -64,7 +64,7 @@ table_lines <- function(x, titles = NULL) {
   if (length(measured) > 0) {
     columns[measured] <- format_estimates(
       x[measured], x$std.error %||% NA,
-      if (isTRUE(min(x$std.error, Inf, na.rm = TRUE) >= 100)) 1 else 3
+      if (isTRUE(all(x$std.error >= 100)) && !is.null(x$std.error)) 1 else 3
     )
     columns[[measured[1]]][is.na(x[[measured[1]]])] <- "NA"
   }
@@ -118,6 +118,16 @@ print.socreg_table <- function(x, ...) {
     wrap(attr(x, "notes"), exdent = 2)
   )
   invisible(x)
+}
+
+#' @export
+`[.socreg_table` <- function(x, ...) {
+  part <- NextMethod()
+  # Choosing columns would drop the headings that say what they are.
+  if (is.data.frame(part)) {
+    for (name in c("heading", "titles")) attr(part, name) <- attr(x, name)
+  }
+  part
 }
 
 #' A test as an `htest`

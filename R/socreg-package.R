@@ -11,6 +11,9 @@
 #'   the fastest that the processor has. Results differ only in rounding; choose
 #'   `"baseline"` to get the same rounding on every x86 machine.
 #'
+#' Loading socreg adds its class to marginaleffects's option `marginaleffects_model_classes`.
+#' It changes no other.
+#'
 #' @section Conditions:
 #' Errors have the class `socreg_error` and warnings `socreg_warning`. Each also
 #' has a class for its cause. The warnings are:
@@ -40,11 +43,14 @@
 #' @importFrom Rcpp evalCpp
 #' @importFrom graphics pairs
 #' @importFrom stats cooks.distance dfbeta dfbetas hatvalues influence rstandard rstudent
-#' @importFrom stats nobs sigma
+#' @importFrom stats add1 nobs sigma simulate
 #' @importFrom rlang %||%
 #' @keywords internal
 "_PACKAGE"
 
 .onLoad <- function(libname, pkgname) {
   detect_runtime()
+  # marginaleffects takes other packages' models only if this option lists them.
+  known <- getOption("marginaleffects_model_classes")
+  options(marginaleffects_model_classes = union(known, "socreg_fit"))
 }

@@ -1,12 +1,13 @@
 # Runs every benchmark and prints Markdown tables. bench/run calls this.
-# SOCREG_BENCH_ONLY, a regular expression, selects rows by their labels.
+# SOCREG_BENCH_ONLY, a regular expression, selects rows by their labels, and
+# SOCREG_BENCH_ROWS, such as "213,4095", the sizes.
 library(socreg)
 options(socreg.threads = 2)
 fixest::setFixest_nthreads(2)
 fixest::setFixest_notes(FALSE)
 collapse::set_collapse(nthreads = 2)
 
-for (file in c("data", "timing", "fits", "memory")) {
+for (file in c("data", "timing", "fits", "models", "tools", "scale")) {
   source(file.path("bench", paste0(file, ".R")))
 }
 

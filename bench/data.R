@@ -45,3 +45,36 @@ simulate_factors <- function(rows, columns, seed = 2) {
 all_predictors <- function(outcome, data) {
   reformulate(setdiff(names(data), c("y", "event")), outcome, env = globalenv())
 }
+
+#' A survey with an outcome for every model: skewed, correlated and integer columns,
+#' factors, 5% of rows incomplete, weights, clusters and a rare event
+#' @inheritParams simulate_numbers
+simulate_survey <- function(rows, seed = 8) {
+  data <- simulate_numbers(rows, 6, seed = seed)
+  data$x1 <- data$x1 / 20000
+  data$sex <- factor(sample(c("female", "male"), rows, replace = TRUE))
+  data$region <- factor(sample(letters[1:4], rows, replace = TRUE, prob = 4:1 + 2))
+  index <- (data$y - 100) / 40 + (data$x3 - 3) / 2 + 0.3 * (data$sex == "male")
+  error <- rnorm(rows)
+  data <- within(data, {
+    w <- rgamma(rows, 4, 4)
+    school <- sample(max(30, rows %/% 50), rows, replace = TRUE)
+    rare <- as.integer(index + rlogis(rows) > if (rows < 1000) 2 else 3.8)
+    rating <- cut(index + rlogis(rows), c(-Inf, -1.5, -0.3, 0.6, 1.8, Inf), letters[1:5])
+    choice <- factor(max.col(cbind(0, index, -index, index / 2) - log(rexp(4 * rows))))
+    visits <- rnbinom(rows, 2, mu = exp(0.8 + index / 2))
+    trips <- visits * (rlogis(rows) > -1 - index)
+    spent <- pmax(0, 0.5 + index + error)
+    score <- abs(2 + index + error)
+    chosen <- 0.3 + (x2 - 45) / 15 + index / 2 + 0.5 * error + 0.87 * rnorm(rows) > 0
+    pay <- ifelse(chosen, 2 + index + error, NA)
+  })
+  for (name in c("x1", "x4", "region")) data[[name]][runif(rows) < 0.05 / 3] <- NA
+  data
+}
+
+#' An outcome's formula in that survey, with 11 slopes and an interaction among them
+#' @param outcome String.
+survey_formula <- function(outcome) {
+  reformulate(c(paste0("x", 1:6), "sex", "region", "sex:x3"), outcome, env = globalenv())
+}

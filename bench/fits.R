@@ -54,7 +54,10 @@ binary_peers <- function(formula, data, link) {
 #' @param links Character vector.
 #' @param note String added to each label.
 race_fits <- function(rows, columns, goals, links = "logit", note = "") {
-  size <- paste0(", ", format(rows, big.mark = ",", scientific = FALSE), " by ", columns, note)
+  size <- paste0(", ", figure_in_full(rows), " by ", columns, note)
+  if (!any(is_wanted(paste0(c("OLS", links), size)))) {
+    return(invisible())
+  }
   data <- simulate_numbers(rows, columns)
   formula <- all_predictors("y", data)
   race(
@@ -72,13 +75,13 @@ race_fits <- function(rows, columns, goals, links = "logit", note = "") {
   }
 }
 
-start_table("Fitting")
+start_table("The goals")
 race_fits(1e6, 20, c(15, 10), c("logit", "probit", "cloglog"))
 race_fits(1e5, 10, c(10, 10))
 race_fits(4095, 7, c(2, 2))
 race_fits(213, 4, c(2, 2))
 
-local({
+if (is_wanted("two factors")) {
   data <- simulate_factors(1e6, 8)
   slopes <- function(fit) estimates(fit)[2:9, ]
   absorbed <- function(outcome) {
@@ -95,16 +98,16 @@ local({
     function() slopes(fit_logit(all_predictors("event", data), data)),
     list(fixest = function() table_of(fixest::feglm(absorbed("event"), data, binomial)))
   )
-})
+}
 
-local({
+if (is_wanted("scobit, 1,000,000")) {
   data <- simulate_numbers(1e6, 20, "scobit")
   formula <- all_predictors("event", data)
   race(
     "scobit, 1,000,000 by 20", 0.2, function() nobs(fit_scobit(formula, data)),
     list("our logit" = function() nobs(fit_logit(formula, data)))
   )
-})
+}
 
 local({
   old <- options(socreg.threads = 1, socreg.instructions = "baseline")

@@ -3,11 +3,14 @@
 \name{anova.socreg_fit}
 \alias{anova.socreg_fit}
 \alias{drop1.socreg_fit}
+\alias{add1.socreg_fit}
 \title{Tests of terms and of nested models}
 \usage{
 \method{anova}{socreg_fit}(object, ..., test = NULL, type = c("sequential", "adjusted"))
 
 \method{drop1}{socreg_fit}(object, scope, test = NULL, k = 2, scale = 0, trace = FALSE, ...)
+
+\method{add1}{socreg_fit}(object, scope, test = NULL, k = 2, scale = 0, trace = FALSE, ...)
 }
 \arguments{
 \item{object}{A socreg fit.}
@@ -23,8 +26,8 @@ weights, only the Wald test is valid, and it is the default.}
 \code{"adjusted"} tests each after all the others that do not contain it (type
 II), which is the table of an analysis of covariance.}
 
-\item{scope}{Character vector or one-sided formula: the terms to drop. The
-default is every term that is not part of an interaction in the model.}
+\item{scope}{Character vector or one-sided formula: the terms to drop or add. For
+\code{drop1()} the default is every term that is not part of an interaction in the model.}
 
 \item{k}{Number: AIC's penalty for each parameter.}
 
@@ -36,7 +39,7 @@ An \code{anova} table with the columns that \code{\link[=lm]{lm()}} or \code{\li
 \description{
 With one fit, \code{anova()} adds the terms in turn and tests each. With several, it
 tests each model against the one before. \code{drop1()} tests each term against the
-model with all the others.
+model with all the others, and \code{add1()} tests each of some new terms.
 }
 \details{
 The nested F statistic is the drop in the error sum of squares per

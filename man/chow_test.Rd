@@ -7,8 +7,8 @@
 chow_test(fit, groups, intercept = TRUE, data = NULL)
 }
 \arguments{
-\item{fit}{A socreg fit. Any of its terms that use the grouping variable are
-left out of the pooled model.}
+\item{fit}{A socreg fit. A predictor that only tells the groups apart is left out
+of the pooled model.}
 
 \item{groups}{One-sided formula, such as \code{~ sex}.}
 

@@ -25,7 +25,7 @@
 
 \method{sigma}{socreg_fit}(object, ...)
 
-\method{weights}{socreg_fit}(object, ...)
+\method{weights}{socreg_fit}(object, type = c("prior", "working"), ...)
 
 \method{logLik}{socreg_fit}(object, ...)
 
@@ -43,6 +43,8 @@
 \item{complete}{Logical: keep aliased coefficients, which are \code{NA}?}
 
 \item{...}{Not used.}
+
+\item{type}{String: the \code{"prior"} weights, or the \code{"working"} ones of \code{glm}'s last step.}
 
 \item{data}{Data frame: other rows than the fitted ones, with or without the outcome.}
 }

@@ -19,6 +19,9 @@ cores, up to 8. It never changes a result.
 the fastest that the processor has. Results differ only in rounding; choose
 \code{"baseline"} to get the same rounding on every x86 machine.
 }
+
+Loading socreg adds its class to marginaleffects's option \code{marginaleffects_model_classes}.
+It changes no other.
 }
 
 \section{Conditions}{

@@ -19,11 +19,14 @@
 A fit, or a call.
 }
 \description{
-As \code{\link[=update]{update()}} for an \code{lm}, this runs the fit's call again with some parts
-changed, on the data as they now are. Where those data cannot be found, as for
-a fit that was saved or made inside a function, it uses the fit's own variables.
-Every other argument keeps the value that it had, so a fit made in a loop is
-safe to update.
+Runs the fit's call again with the changes that you name, and no others. Every other
+argument keeps the value that it had, so a fit that was saved, or made in a loop or
+a function, is safe to update.
+}
+\details{
+The data are found by their name, and may have gained columns. If the model's own
+columns there have changed, or the data are gone, the fit's own variables are used.
+To fit the changed data, pass them as \code{data}.
 }
 \examples{
 fit <- fit_ols(salary ~ years_since_phd, professors)

@@ -1,0 +1,58 @@
+#' Simulate outcomes from a fit
+#'
+#' Draws a new outcome for each row used, from the fitted model with its estimates taken
+#' as true.
+#'
+#' @param object A socreg fit.
+#' @param nsim Integer: the number of draws.
+#' @param seed Integer, for [set.seed()]. The session's own random stream is put back
+#'   afterwards. With `NULL`, that stream is used.
+#' @param ... Not used.
+#' @return A data frame with a column for each draw, as [simulate()] gives for an `lm`. A
+#'   binary outcome is 1 for the event, or with grouped data the share of events. An
+#'   outcome that was not selected is `NA`.
+#' @examples
+#' head(simulate(fit_negbin(articles ~ sex + mentor_articles, biochemists), 3, seed = 1))
+#' @export
+simulate.socreg_fit <- function(object, nsim = 1, seed = NULL, ...) {
+  check_dots(...)
+  fit <- unclass(check_intact(object))
+  check_number(nsim, 1, whole = TRUE)
+  if (!is.null(seed)) {
+    stream <- get0(".Random.seed", globalenv(), inherits = FALSE)
+    on.exit(
+      if (is.null(stream)) {
+        rm(".Random.seed", envir = globalenv())
+      } else {
+        assign(".Random.seed", stream, globalenv())
+      }
+    )
+    set.seed(seed)
+  }
+  draw <- outcome_sampler(fit)
+  draws <- lapply(seq_len(nsim), function(k) pad_excluded(fit, unname(draw())))
+  rows <- names(pad_excluded(fit, name_rows(used_rows(fit$frame), fit$frame)))
+  structure(
+    lapply(draws, unname),
+    names = paste0("sim_", seq_len(nsim)), row.names = make.unique(rows), class = "data.frame",
+    seed = seed
+  )
+}
+
+#' A function that draws an outcome for each of a fit's rows
+#' @param fit An unclassed fit.
+#' @noRd
+outcome_sampler <- function(fit) {
+  frame <- fit$frame
+  if (!is.null(fit$kind)) {
+    index <- as.matrix(row_values(engine_model(fit), engine_coefficients(fit), "index"))
+    return(function() model_kind(fit)$draw(fit, index))
+  }
+  mean <- predict_rows(fit, frame)$estimate
+  if (is.null(frame$event)) {
+    sd <- sqrt(mean_square_error(fit) / row_precisions(frame))
+    return(function() mean + sd * stats::rnorm(length(mean)))
+  }
+  trials <- if (is_grouped(frame)) take_rows(frame$trials %||% frame$weights, frame$rows) else 1
+  function() stats::rbinom(length(mean), trials, pmin(1, pmax(0, mean))) / trials
+}

@@ -1,0 +1,146 @@
+# The insight, parameters and performance packages, which modelsummary and
+# marginaleffects also ask about a model.
+
+#' @exportS3Method insight::model_info
+model_info.socreg_fit <- function(x, ...) {
+  family <- if (inherits(x, c("socreg_binary", "socreg_categorical"))) {
+    stats::binomial(sub("scobit", "logit", x$link %||% "logit"))
+  } else if (inherits(x, "socreg_count")) {
+    stats::poisson()
+  } else {
+    stats::gaussian(if (x$family == "exponential") "log" else "identity")
+  }
+  # insight fills its long list of flags for a glm, and those that differ are then set.
+  stand_in <- stats::glm(
+    y ~ 1, family, data.frame(y = c(family$family == "gaussian", 1, 1) * c(2, 1, 1))
+  )
+  is_categorical <- inherits(x, "socreg_categorical")
+  flags <- list(
+    is_linear = x$family == "least_squares", is_ordinal = has_thresholds(x),
+    is_cumulative = has_thresholds(x),
+    is_multinomial = x$family == "multinomial", is_negbin = inherits(x, "socreg_negbin"),
+    is_zero_inflated = isTRUE(x$zeros %in% c("inflated", "hurdle")),
+    is_hurdle = identical(x$zeros, "hurdle"),
+    is_censored = x$family %in% c("tobit", "cragg"), is_truncated = grepl("truncated", x$family),
+    is_survey = has_sampling_weights(x), n_obs = stats::nobs(x)
+  )
+  if (is_categorical) flags[c("is_binomial", "is_bernoulli")] <- FALSE
+  if (is_grouped(x$frame)) flags$is_bernoulli <- FALSE
+  if (flags$is_negbin) flags$family <- "negative binomial"
+  if (x$family == "scobit") flags[c("link_function", "is_logit")] <- list("scobit", FALSE)
+  utils::modifyList(insight::model_info(stand_in), flags)
+}
+
+#' @exportS3Method insight::find_formula
+find_formula.socreg_fit <- function(x, ...) {
+  parts <- list(conditional = stats::formula(x$terms))
+  if (identical(x$kind, "count") && length(equations(x)) > 1) {
+    parts$zero_inflated <- (x$parts$second$formula %||% parts$conditional)[-2]
+  } else if (length(x$parts) > 0 && !is.null(x$kind)) {
+    # Their other tools look for predictors here alone.
+    parts$conditional[[3]] <- call("+", parts$conditional[[3]], x$parts[[1]]$formula[[3]])
+  }
+  structure(parts, class = c("insight_formula", "list"))
+}
+
+#' @exportS3Method insight::get_data
+get_data.socreg_fit <- function(x, ...) {
+  data <- input_frame(x)
+  original <- tryCatch(original_data(x, NULL, globalenv()), socreg_error = function(e) NULL)
+  # Its other columns can serve as groups or weights.
+  if (is.data.frame(original) && nrow(original) == x$frame$size) {
+    others <- setdiff(names(original), names(data))
+    if (!isTRUE(list(...)$additional_variables)) {
+      others <- intersect(others, all.vars(x$call$weights))
+    }
+    data[others] <- as.data.frame(original)[used_rows(x$frame), others, drop = FALSE]
+  }
+  data
+}
+
+#' @exportS3Method insight::get_parameters
+get_parameters.socreg_fit <- function(x, ...) {
+  data.frame(Parameter = names(x$coefficients), Estimate = unname(x$coefficients))
+}
+
+#' @exportS3Method insight::find_parameters
+find_parameters.socreg_fit <- function(x, flatten = FALSE, ...) {
+  if (flatten) names(x$coefficients) else list(conditional = names(x$coefficients))
+}
+
+#' @exportS3Method insight::get_varcov
+get_varcov.socreg_fit <- function(x, vcov = NULL, vcov_args = NULL, ...) {
+  requested_covariance(x, vcov_args$cluster %||% vcov_args$type %||% vcov)
+}
+
+#' @exportS3Method insight::get_df
+get_df.socreg_fit <- function(x, type = "residual", ...) {
+  switch(type %||% "residual",
+    model = x$rank + is_least_squares(x),
+    normal = Inf,
+    wald = x$variance$df,
+    x$df.residual
+  )
+}
+
+#' @exportS3Method insight::find_statistic
+find_statistic.socreg_fit <- function(x, ...) {
+  if (is.finite(x$variance$df)) "t-statistic" else "z-statistic"
+}
+
+#' @exportS3Method insight::get_loglikelihood
+get_loglikelihood.socreg_fit <- function(x, ...) {
+  stats::logLik(x)
+}
+
+#' @exportS3Method parameters::model_parameters
+model_parameters.socreg_fit <- function(model, ci = 0.95, exponentiate = FALSE, vcov = NULL,
+                                        vcov_args = NULL, ...) {
+  if (!is.null(vcov)) {
+    covariance <- get_varcov.socreg_fit(model, vcov, vcov_args)
+    shared <- if (is.null(rownames(covariance))) {
+      which(!is.na(model$coefficients))
+    } else {
+      rownames(covariance)
+    }
+    model$variance$covariance[shared, shared] <- covariance
+  }
+  table <- tidy(model, TRUE, ci %||% 0.95, isTRUE(exponentiate))
+  if (isTRUE(exponentiate)) table$std.error <- table$std.error * table$estimate
+  df <- model$variance$df
+  table <- data.frame(
+    Parameter = table$term, Coefficient = table$estimate, SE = table$std.error, CI = ci %||% 0.95,
+    CI_low = table$conf.low, CI_high = table$conf.high, t = table$statistic, df_error = df,
+    p = table$p.value
+  )
+  if (!is.finite(df)) names(table)[7] <- "z"
+  structure(table, ci = ci, class = c("parameters_model", "see_parameters_model", "data.frame"))
+}
+
+#' @exportS3Method performance::r2
+r2.socreg_fit <- function(model, ...) {
+  measures <- r_squared(model)
+  names <- c(r2 = "R2", adjusted = "R2_adjusted", tjur = "R2_Tjur", nagelkerke = "R2_Nagelkerke")
+  # The measure that performance gives for the same glm.
+  chosen <- if (is_least_squares(model)) {
+    1:2
+  } else {
+    if (model$family == "logit") "tjur" else intersect(c("nagelkerke", "r2"), names(measures))[1]
+  }
+  values <- lapply(measures[chosen], unname)
+  structure(
+    stats::setNames(
+      Map(stats::setNames, values, r_squared_labels[names(values)]), names[names(values)]
+    ),
+    model_type = model_title(model), class = "r2_generic"
+  )
+}
+
+#' @exportS3Method performance::model_performance
+model_performance.socreg_fit <- function(model, ...) {
+  figures <- c(glance(model)[c("AIC", "BIC")], lapply(r2.socreg_fit(model), unname))
+  if (is.null(model$frame$categories)) {
+    figures$RMSE <- sqrt(mean(row_residuals(model, "response")^2, na.rm = TRUE))
+  }
+  structure(list2DF(figures), class = c("performance_model", "data.frame"))
+}

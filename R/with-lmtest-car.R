@@ -1,0 +1,139 @@
+# The lmtest and car packages. Their default methods would refer every fit to t or
+# to chi-squared, and take the coefficients for the model matrix's columns.
+
+#' @exportS3Method lmtest::coeftest
+coeftest.socreg_fit <- function(x, vcov. = NULL, df = NULL, ...) {
+  check_unbiased(x, "A test of coefficients")
+  lmtest::coeftest.default(x, vcov. = vcov., df = df %||% x$variance$df, ...)
+}
+
+#' @exportS3Method lmtest::coefci
+coefci.socreg_fit <- function(x, parm = NULL, level = 0.95, vcov. = NULL, df = NULL, ...) {
+  check_unbiased(x, "A confidence interval")
+  lmtest::coefci.default(x, parm, level, vcov., df %||% x$variance$df, ...)
+}
+
+#' @exportS3Method lmtest::lrtest
+lrtest.socreg_fit <- function(object, ...) {
+  for (fit in check_same_cases(object, ...)) check_likelihood_valid(fit, "A likelihood-ratio test")
+  NextMethod()
+}
+
+#' @exportS3Method lmtest::waldtest
+waldtest.socreg_fit <- function(object, ..., test = NULL) {
+  lapply(check_same_cases(object, ...), check_unbiased, "A Wald test")
+  # As for a glm, the default is F.
+  lmtest::waldtest.default(object, ..., test = test %||% "F")
+}
+
+#' The fits among some arguments, which must rest on the same rows
+#' @param ... Fits, and anything else.
+#' @noRd
+check_same_cases <- function(...) {
+  fits <- Filter(function(x) inherits(x, "socreg_fit"), list(...))
+  for (fit in fits[-1]) {
+    if (!same_rows(fit$frame, fits[[1]]$frame)) check_comparable(fit, fits[[1]])
+  }
+  fits
+}
+
+#' @exportS3Method car::linearHypothesis
+linearHypothesis.socreg_fit <- function(model, hypothesis.matrix, ..., test = NULL,
+                                        error.df = NULL) {
+  check_unbiased(model, "A Wald test")
+  check_finite_fit(model, "car's test")
+  df <- model$variance$df
+  NextMethod(
+    test = test %||% if (is.finite(df)) "F" else "Chisq",
+    error.df = error.df %||% min(df, model$df.residual)
+  )
+}
+
+#' @exportS3Method car::deltaMethod
+deltaMethod.socreg_fit <- function(object, g., vcov. = stats::vcov(object, complete = FALSE),
+                                   parameterNames = names(stats::coef(object, complete = FALSE)),
+                                   ...,
+                                   envir = parent.frame()) {
+  check_unbiased(object, "An interval")
+  if (is.function(vcov.)) vcov. <- vcov.(object)
+  estimates <- stats::setNames(
+    stats::coef(object, complete = FALSE), sub("^\\(Intercept\\)$", "Intercept", parameterNames)
+  )
+  is_known <- !is.na(diag(vcov.))
+  car::deltaMethod(
+    estimates[is_known], gsub("(Intercept)", "Intercept", g., fixed = TRUE),
+    vcov.[is_known, is_known, drop = FALSE], ...,
+    envir = envir
+  )
+}
+
+#' @exportS3Method car::Anova
+Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = NULL, ...) {
+  check_estimator(check_intact(mod), "A test of terms")
+  type <- check_choice(as.character(type), c("II", "III", "2", "3"), "type")
+  is_third <- type %in% c("III", "3")
+  test <- if (...length() > 0) "Wald" else choose_test(list(mod), switch(test.statistic %||% "none",
+    LR = "LRT",
+    Chisq = "Wald",
+    test.statistic
+  ))
+  if (test == "Wald" && length(mod$indexes) == 1) {
+    df <- mod$variance$df
+    return(NextMethod(test.statistic = if (is.finite(df)) "F" else "Chisq", error.df = df))
+  }
+  check_dots(...)
+  design <- fit_design(mod)
+  terms <- if (is_third && test == "F") seq_along(design$terms) else predictor_terms(design)
+  steps <- lapply(terms, function(term) {
+    if (is_third) {
+      term_step(sub_model(mod, seq_along(design$terms)[-term]), mod, test, mod)
+    } else {
+      adjusted_step(term, mod, test)
+    }
+  })
+  column <- function(...) vapply(steps, function(step) step[[c(...)]], 0)
+  columns <- if (test == "F") {
+    list(
+      "Sum Sq" = c(column("gain"), mod$deviance), Df = c(column("df"), mod$df.residual),
+      "F value" = c(column("test", "statistic"), NA), "Pr(>F)" = c(column("test", "p.value"), NA)
+    )
+  } else {
+    names <- if (is.finite(mod$variance$df)) {
+      c("F", "Pr(>F)")
+    } else {
+      c(if (test == "LRT") "LR Chisq" else "Chisq", "Pr(>Chisq)")
+    }
+    stats::setNames(
+      list(column("test", "statistic"), column("df"), column("test", "p.value")),
+      c(names[1], "Df", names[2])
+    )
+  }
+  anova_table(
+    columns, c(design$labels[terms], if (test == "F") "Residuals"), mod, test,
+    paste0("Type ", if (is_third) "III" else "II", " tests. Outcome: ", outcome_phrase(mod))
+  )
+}
+
+#' @exportS3Method car::vif
+vif.socreg_fit <- function(mod, ...) {
+  if (!is.null(mod$shrinkage)) {
+    return(mod$vif)
+  }
+  design <- fit_design(mod)
+  slopes <- which(design$term_of > design$intercept)
+  if (mod$family == "multinomial" || anyNA(standard_errors(mod)[slopes]) || length(slopes) < 2) {
+    abort(
+      "invalid_statistic", "car's VIFs need one equation with two or more slopes, all estimated.",
+      i = "{.fn collinearity} works on any model."
+    )
+  }
+  # Fox and Monette (1992). They describe the design, so a robust variance is not used.
+  unscaled <- engine_model_covariance(engine_model(mod), mod$bread)
+  correlation <- stats::cov2cor(unscaled[slopes, slopes])
+  log_det <- function(kept) determinant(correlation[kept, kept, drop = FALSE])$modulus[[1]]
+  owners <- lapply(predictor_terms(design), function(term) design$term_of[slopes] == term)
+  gvif <- vapply(owners, function(own) exp(log_det(own) + log_det(!own) - log_det(TRUE)), 0)
+  names(gvif) <- design$labels[predictor_terms(design)]
+  df <- vapply(owners, sum, 0)
+  if (all(df == 1)) gvif else cbind(GVIF = gvif, Df = df, "GVIF^(1/(2*Df))" = gvif^(1 / (2 * df)))
+}

@@ -1,0 +1,119 @@
+# The sandwich package. Its functions take each row of `estfun()` for one case, and
+# some assume one index, so these methods keep them right.
+
+#' @exportS3Method sandwich::vcovHC
+vcovHC.socreg_fit <- function(x, type = "HC3", ...) {
+  check_dots(...)
+  check_unbiased(x, "A robust variance for tests")
+  if (missing(type) && !has_leverage(x$family)) type <- "HC0"
+  type <- check_choice(
+    if (identical(type, "HC")) "HC0" else type, c("const", variance_types[4:7]), "type"
+  )
+  fit <- unclass(check_intact(x))
+  check_variance_type(type, NULL, fit$family)
+  # As in sandwich, these never have clusters.
+  fit$variance <- compute_variance(fit, sub("const", "model", type), NULL)
+  announce(list(leverage_one = leverage_notice(fit, fit$variance)))
+  kept <- !is.na(fit$coefficients)
+  fit$variance$covariance[kept, kept, drop = FALSE]
+}
+
+#' @exportS3Method sandwich::bread
+bread.socreg_fit <- function(x, ...) {
+  fit <- check_scored(x)
+  kept <- estimated_columns(fit)
+  map <- engine_basis_map(engine_model(fit))[kept, , drop = FALSE]
+  rownames(map) <- coefficient_names(fit)[kept]
+  fit$frame$n * map %*% fit$bread %*% t(map)
+}
+
+#' @exportS3Method sandwich::estfun
+estfun.socreg_fit <- function(x, ...) {
+  fit <- check_scored(x)
+  caller <- parent.frame()
+  if (identical(sys.function(sys.parent()), sandwich::meatCL)) {
+    if (!is.null(caller$cluster) || fit$frame$n == length(used_rows(fit$frame))) {
+      return(row_scores(fit) * cluster_adjustment(fit, caller$type))
+    }
+  }
+  if (is_grouped(fit$frame)) fit$frame <- split_trials(fit$frame)
+  frame <- fit$frame
+  if (is.null(frame_counts(frame)) && frame$n == length(used_rows(frame))) {
+    return(pad_excluded(fit, row_scores(fit)))
+  }
+  cases <- round((take_rows(frame_counts(frame), frame$rows) %||% 1) * (row_weights(frame) > 0))
+  (row_scores(fit) / cases)[rep(seq_along(cases), cases), , drop = FALSE]
+}
+
+#' A fit whose scores and bread make a sandwich
+#' @param fit A fit.
+#' @noRd
+check_scored <- function(fit) {
+  what <- "The sandwich package"
+  check_estimator(check_intact(fit), what)
+  check_finite_fit(fit, what)
+  if (!is.null(fit$boundary) || fit$family == "heckman_steps" || isTRUE(fit$firth)) {
+    abort(
+      "invalid_statistic", "{what} needs least squares or an ordinary maximum likelihood fit.",
+      i = "Use {.code vcov(fit, type = , cluster = )}."
+    )
+  }
+  unclass(fit)
+}
+
+#' Each row's weighted score for each estimated coefficient
+#' @param fit An unclassed fit.
+#' @noRd
+row_scores <- function(fit) {
+  model <- engine_model(fit)
+  slopes <- as.matrix(row_values(model, fit$finite_solution, "slope", "observed"))
+  weights <- row_weights(fit$frame) %||% 1
+  slopes <- replace(slopes * weights, weights == 0, 0)
+  scores <- do.call(cbind, lapply(seq_along(fit$indexes), function(k) {
+    model$indexes <- model$indexes[k]
+    units <- diag(length(fit$indexes[[k]]$design$names))
+    times_columns(model, units[, fit$indexes[[k]]$basis$kept, drop = FALSE]) * slopes[, k]
+  }))
+  colnames(scores) <- coefficient_names(fit)[estimated_columns(fit)]
+  name_rows(scores, fit$frame)
+}
+
+#' What makes `vcovCL()` count cases and not rows, and gives least squares the default
+#' that it gives only to a class named "lm"
+#' @param fit An unclassed fit.
+#' @param type The `type` that `vcovCL()` was given.
+#' @noRd
+cluster_adjustment <- function(fit, type) {
+  rows <- length(used_rows(fit$frame))
+  cases <- fit$frame$n
+  if (isTRUE(type %in% c("HC2", "HC3")) && (length(fit$indexes) > 1 || rows != cases)) {
+    abort(
+      "invalid_statistic", "Clustered {type} needs one index, and one case in each row.",
+      i = "Use {.code type = \"HC1\"}."
+    )
+  }
+  hc1 <- function(n) (n - 1) / (n - fit$rank)
+  wanted <- if (identical(type, "HC1") || (is.null(type) && is_least_squares(fit))) {
+    hc1(cases)
+  } else {
+    1
+  }
+  applied <- if (identical(type, "HC1")) hc1(rows) else 1
+  sqrt(wanted / applied * rows / cases)
+}
+
+#' A formula whose environment holds its fit's data, checked to be unchanged
+#'
+#' `expand.model.frame()`, which finds a formula's clusters, looks there.
+#' @param formula A fit's formula.
+#' @param fit The fit.
+#' @noRd
+with_data_in_scope <- function(formula, fit) {
+  data <- original_data(fit, NULL, globalenv())
+  name <- fit$call$data
+  if (is.symbol(name)) {
+    environment(formula) <- new.env(parent = environment(formula))
+    assign(as.character(name), data, environment(formula))
+  }
+  formula
+}

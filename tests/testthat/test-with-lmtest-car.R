@@ -1,0 +1,55 @@
+test_that("lmtest's tests are those of base R's fits, with z for likelihood models", {
+  skip_if_not_installed("lmtest")
+  data <- limited_survey()
+  pairs <- base_pairs(data)
+  expect_as_base(function(fit) unclass(lmtest::coeftest(fit)), 1e-5, pairs)
+  expect_as_base(lmtest::coefci, pairs = pairs)
+  expect_as_base(
+    function(fit) lmtest::lrtest(fit, update(fit, . ~ x, data = data))[2, ], pairs = pairs[1:2]
+  )
+  expect_as_base(
+    function(fit) {
+      lmtest::waldtest(fit, update(fit, . ~ . - x - x:group, data = data, start = NULL))
+    },
+    pairs = pairs[4]
+  )
+  fit <- fit_tobit(spent ~ x + z, data)
+  expect_identical(colnames(lmtest::coeftest(fit))[3], "z value")
+  expect_close(lmtest::lrtest(fit, "z")$Chisq[2], drop1(fit)["z", "LRT"], 1e-7)
+  expect_close(lmtest::waldtest(fit, "z", test = "Chisq")$Chisq[2], wald_test(fit, "z")$statistic)
+  expect_error(lmtest::coeftest(fit_ridge(y ~ x, data)), class = "socreg_invalid_statistic")
+  expect_error(
+    lmtest::lrtest(fit_ols(y ~ x, data[-1, ]), fit_ols(y ~ x + z, data[-2, ])),
+    class = "socreg_different_rows"
+  )
+})
+
+test_that("car's tables are those of base R's fits", {
+  skip_if_not_installed("car")
+  pairs <- base_pairs()
+  expect_as_base(car::Anova, 1e-5, pairs)
+  expect_as_base(function(fit) car::Anova(fit, type = 3), 1e-5, pairs)
+  expect_as_base(function(fit) car::Anova(fit, test.statistic = "Wald"), 1e-5, pairs[3:4])
+  expect_as_base(function(fit) suppressMessages(car::vif(fit)), pairs = pairs)
+  expect_as_base(function(fit) car::deltaMethod(fit, "x / groupa + (Intercept)"), pairs = pairs)
+  expect_as_base(
+    function(fit) rev(car::linearHypothesis(fit, "x = groupa")[2, ])[1:2], pairs = pairs
+  )
+})
+
+test_that("car covers the models that base R lacks", {
+  skip_if_not_installed("car")
+  data <- limited_survey()
+  for (name in names(limited_models)) {
+    fit <- fit_model(name, data)
+    expect_close(car::Anova(fit)[[3]], drop1(fit)[-1, "Pr(>Chi)"], 1e-6)
+    second <- names(coef(fit))[2]
+    expect_close(
+      car::linearHypothesis(fit, second)$Chisq[2], wald_test(fit, second)$statistic, 1e-6
+    )
+  }
+  fit <- fit_tobit(spent ~ x + z, data)
+  expect_close(car::deltaMethod(fit, "exp(log_sigma)")$SE, sigma(fit) * errors_of(fit)[[4]])
+  expect_close(car::vif(fit), rep(1 / (1 - cov2cor(vcov(fit))[2, 3]^2), 2))
+  expect_error(car::vif(fit_model("multinomial", data)), class = "socreg_invalid_statistic")
+})

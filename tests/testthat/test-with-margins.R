@@ -1,0 +1,79 @@
+test_that("emmeans gives for a fit what it gives for base R's", {
+  skip_if_not_installed("emmeans")
+  data <- limited_survey(missing = 0.03)
+  table <- function(x) Filter(is.numeric, as.data.frame(x))
+  means <- function(fit, ...) suppressMessages(emmeans::emmeans(fit, ~group, ...))
+  pairs <- base_pairs(data)
+  expect_as_base(function(fit) table(means(fit, type = "response")), pairs = pairs)
+  expect_as_base(function(fit) table(pairs(means(fit))), 1e-5, pairs)
+  expect_as_base(function(fit) table(emmeans::emtrends(fit, ~group, "x")), 1e-5, pairs[1:3])
+  logged <- list(list(
+    fit_ols(log(z) ~ group + poly(age, 2), data), lm(log(z) ~ group + poly(age, 2), data)
+  ))
+  expect_as_base(function(fit) table(means(fit, type = "response")), pairs = logged)
+  skip_if_not_installed("MASS")
+  peer <- MASS::polr(rating ~ x + group, data, Hess = TRUE, control = list(reltol = 1e-14))
+  expect_close(table(means(fit_ordinal(rating ~ x + group, data))), table(means(peer)), 1e-3)
+})
+
+test_that("emmeans gives every other model's own adjusted means", {
+  skip_if_not_installed("emmeans")
+  data <- limited_survey()
+  for (name in setdiff(names(limited_models), c("heckman", "two_steps"))) {
+    fit <- fit_model(name, data)
+    ours <- adjusted_means(fit, ~group, at = "means")
+    theirs <- as.data.frame(emmeans::ref_grid(fit, mode = "response"))
+    expect_close(sort(theirs$SE), sort(ours$std.error), 1e-6)
+  }
+  expect_error(
+    emmeans::emmeans(fit_ridge(y ~ x + group, data), ~group), class = "socreg_invalid_statistic"
+  )
+})
+
+test_that("marginaleffects gives for a fit what it gives for base R's, and for the others ours", {
+  skip_if_not_installed("marginaleffects")
+  local_null_default()
+  # It keeps the name `group` for itself.
+  data <- transform(limited_survey(), kind = group, group = NULL)
+  figures <- function(table) as.data.frame(table)[c("estimate", "std.error")]
+  pairs <- list(
+    list(fit_ols(y ~ x * kind + log(z), data), lm(y ~ x * kind + log(z), data)),
+    list(fit_probit(event ~ x * kind, data), glm(event ~ x * kind, binomial("probit"), data))
+  )
+  expect_as_base(
+    function(fit) figures(marginaleffects::avg_slopes(fit, variables = "x")), 1e-3, pairs
+  )
+  expect_as_base(function(fit) {
+    figures(marginaleffects::avg_predictions(
+      fit, by = "urban", newdata = data, type = "response", vcov = "HC1"
+    ))
+  }, 1e-3, pairs)
+  for (name in names(limited_models)) {
+    fit <- fit_model(name, data, c("x", "kind"))
+    theirs <- figures(marginaleffects::avg_comparisons(fit, variables = "kind"))
+    ours <- figures(partial_effects(fit, "kind"))
+    expect_close(theirs[order(theirs$estimate), ], ours[order(ours$estimate), ], 1e-3)
+  }
+})
+
+test_that("insight, parameters and performance describe a fit as they do base R's", {
+  skip_if_not_installed("performance")
+  skip_if_not_installed("parameters")
+  data <- limited_survey()
+  pairs <- base_pairs(data)
+  flags <- c("is_linear", "is_binomial", "is_count", "is_logit", "link_function", "family")
+  for (pair in pairs) {
+    expect_identical(insight::model_info(pair[[1]])[flags], insight::model_info(pair[[2]])[flags])
+    expect_identical(insight::find_predictors(pair[[1]]), insight::find_predictors(pair[[2]]))
+    expect_identical(insight::find_response(pair[[1]]), insight::find_response(pair[[2]]))
+  }
+  expect_as_base(function(fit) c(insight::n_obs(fit), insight::get_varcov(fit)), pairs = pairs)
+  expect_as_base(
+    function(fit) parameters::model_parameters(fit, ci_method = "wald")[2:9], 1e-5, pairs
+  )
+  expect_as_base(function(fit) performance::r2(fit)[[1]], pairs = pairs[c(1, 3)])
+  expect_true(insight::model_info(fit_model("hurdle_negbin", data))$is_hurdle)
+  expect_close(
+    performance::model_performance(fit_model("tobit", data))$AIC, AIC(fit_model("tobit", data))
+  )
+})
