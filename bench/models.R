@@ -36,7 +36,6 @@ glm_contest <- function(fitter, outcome, family, data) {
 #' @inheritParams on_matrix
 linear_contests <- function(data) {
   formula <- survey_formula("y")
-  growth <- survey_formula("score")
   list(
     "`fit_ols`" = list(
       function() coef(fit_ols(formula, data)),
@@ -105,7 +104,7 @@ linear_contests <- function(data) {
         fastglm::fastglm(x, y, family = binomial(), method = 2, firth = TRUE)$coefficients
       })
     ),
-    "`fit_scobit`" = list(function() coef(fit_scobit(survey_formula("event"), data)))
+    "`fit_scobit`" = list(function() logLik(fit_scobit(survey_formula("event"), data)))
   )
 }
 

@@ -32,7 +32,10 @@ measure_fits <- function(rows, columns, fitters, levels = 0) {
 if (is_wanted("scale")) {
   start_table("Scale", c("Seconds", "Megabytes beyond the data", "Bytes a row"))
   both <- c("fit_ols", "fit_logit")
-  for (case in list(list(1e6, 20, both), list(1e7, 20, both), list(5e7, 10, "fit_logit"), list(1e6, 10, both, 3000))) {
+  cases <- list(
+    list(1e6, 20, both), list(1e7, 20, both), list(5e7, 10, "fit_logit"), list(1e6, 10, both, 3000)
+  )
+  for (case in cases) {
     found <- do.call(measure_fits, case)
     for (name in colnames(found)) {
       cat(sprintf(
