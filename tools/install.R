@@ -27,16 +27,22 @@ provide <- function(wanted) {
   if (length(lacking()) > 0) stop("Could not install: ", toString(lacking()))
 }
 
+#' Run `R CMD` with this session's libraries, and stop if it fails
+#' @param arguments Character vector.
+r_cmd <- function(arguments) {
+  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = "-j2")
+  Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
+  status <- system2(file.path(R.home("bin"), "R"), c("CMD", shQuote(arguments)))
+  if (status != 0) stop("R CMD ", arguments[1], " failed.")
+}
+
 #' Install the checkout
 #' @param library String: a folder.
 install_socreg <- function(library = .libPaths()[1]) {
   provide(declared(c("Imports", "LinkingTo")))
-  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = "-j2")
-  Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
   # make does not track headers, so objects from an earlier build are removed.
   unlink(list.files("src", "\\.(o|so|dll)$", recursive = TRUE, full.names = TRUE))
-  status <- system2(file.path(R.home("bin"), "R"), c("CMD INSTALL -l", shQuote(library), "."))
-  if (status != 0) stop("socreg did not install.")
+  r_cmd(c("INSTALL", "-l", library, "."))
 }
 
 # A script cannot answer R's question about creating a personal library.

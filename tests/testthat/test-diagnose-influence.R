@@ -5,7 +5,10 @@ test_that("the measures are lm's, with weights, gaps, offsets and aliasing", {
   for (formula in c(y ~ x * group + offset(z), y ~ 0 + x + I(2 * x) + z)) {
     fit <- quietly(fit_ols(formula, data, weights = w, na.action = na.exclude))
     base <- do.call(lm, list(formula, data, weights = data$w, na.action = na.exclude))
-    for (measure in measures) expect_equal(measure(fit), measure(base), tolerance = 1e-9)
+    # lm leaves some of the excluded rows without names.
+    for (measure in measures) {
+      expect_equal(unname(measure(fit)), unname(measure(base)), tolerance = 1e-9)
+    }
   }
 })
 

@@ -54,6 +54,7 @@ test_that("White's test uses every distinct square and product, of weighted resi
 })
 
 test_that("three groups' error variances get Bartlett's test", {
+  data <- data[!is.na(data$group), ]
   own <- lapply(split(data, data$group), function(own) lm(y ~ x, own))
   expect_close(equal_variance_test(fit_ols(y ~ x, data), ~group)[1:3], bartlett.test(own)[1:3])
 })

@@ -1,9 +1,10 @@
 gappy <- simulated_survey(missing = 0.03)
 
 # Runs code as at the console, and then puts back the variables that `...` names.
-at_console <- function(code, ...) {
-  rlang::local_bindings(..., .env = globalenv())
-  eval(substitute(code), globalenv())
+at_console <- function(.code, ...) {
+  values <- list(...)
+  rlang::local_bindings(!!!values, .env = globalenv())
+  eval(substitute(.code), globalenv())
 }
 
 test_that("the formula and the arguments change as for lm", {

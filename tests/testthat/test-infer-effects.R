@@ -3,6 +3,7 @@ columns <- c("estimate", "std.error")
 
 test_that("effects on the probability are marginaleffects'", {
   skip_if_not_installed("marginaleffects")
+  local_null_default()
   formula <- working ~ age * college + I(age^2) + log_wage
   for (link in names(binary_fitters)) {
     fit <- binary_fitters[[link]](formula, wives)
@@ -81,12 +82,11 @@ test_that("the derivative is right for an income with zeros", {
   expect_close(partial_effects(fit)$estimate, coef(fit)[2] * mean(1 / (data$income + 1)), 1e-5)
 })
 
-test_that("a category inside a product is held at its share, and not at the first row's", {
-  for (rows in list(order(data$urban), order(-data$urban))) {
-    fit <- fit_ols(age ~ I(z * urban), data[rows, ])
-    expected <- coef(fit)[[2]] * mean(data$urban)
-    expect_equal(partial_effects(fit, "z", at = "means")$estimate, expected, tolerance = 1e-7)
-  }
+test_that("a category inside a product is averaged over, and has no mean to be held at", {
+  fit <- fit_ols(age ~ I(z * urban), data)
+  expected <- coef(fit)[[2]] * mean(data$urban)
+  expect_equal(partial_effects(fit, "z")$estimate, expected, tolerance = 1e-7)
+  expect_error(partial_effects(fit, "z", at = "means"), class = "socreg_no_typical_case")
 })
 
 test_that("a category whose rows all have weight 0 does not hide other effects", {

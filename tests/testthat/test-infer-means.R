@@ -30,6 +30,7 @@ test_that("probabilities at the means are emmeans's, with intervals on the link 
 
 test_that("averaged probabilities are marginaleffects', under robust errors", {
   skip_if_not_installed("marginaleffects")
+  local_null_default()
   skip_if_not_installed("sandwich")
   formula <- working ~ college * age + log_wage
   base <- tight_glm(formula, wives, "probit")

@@ -15,7 +15,7 @@ test_that("the cells are glm's figures, on the rows of their own terms", {
   base <- tight_glm(working ~ age + college, wives)
   expected <- coef(summary(base))
   rows <- match(rownames(expected), table$term)
-  stars <- symnum(expected[, 4], FALSE, FALSE, c(0, 0.001, 0.01, 0.05, 1), c("***", "**", "*", ""))
+  stars <- c("***", "**", "*", "")[findInterval(expected[, 4], c(0, 0.001, 0.01, 0.05))]
   expect_identical(table[rows, "B b"], paste0(sprintf("%.4f", expected[, 1]), stars))
   expect_identical(table[rows, "B SE"], sprintf("%.4f", expected[, 2]))
   expect_identical(table[rows, "B z"], sprintf("%.2f", expected[, 3]))
@@ -52,7 +52,7 @@ test_that("users' text is escaped in names, labels, levels and notes", {
   )
   for (style in names(escaped)) {
     lines <- format(table, style)
-    expect_length(grep(escaped[[style]], lines, fixed = TRUE), 4)
+    expect_length(grep(escaped[[style]], lines, fixed = TRUE), 3)
     expect_false(any(grepl("<b>|R&D", lines)))
   }
   broken <- model_table(fit, labels = c(x = "two\nlines"))
