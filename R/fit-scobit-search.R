@@ -120,6 +120,13 @@ walk_profile <- function(search, start, span = NULL) {
   points
 }
 
+#' Must the profile peak between two of its points?
+#' @param left,right Lists from `profile_point()`.
+#' @noRd
+has_peak_between <- function(left, right) {
+  if (right$value > left$value) right$slope < 0 else left$slope >= 0
+}
+
 #' The best of a profile's peaks and rising ends
 #' @inheritParams scout_alpha
 #' @param points List from `walk_profile()`.
@@ -127,12 +134,8 @@ walk_profile <- function(search, start, span = NULL) {
 highest_candidate <- function(search, points) {
   candidates <- list()
   for (k in seq_along(points)[-1]) {
-    left <- points[[k - 1]]
-    right <- points[[k]]
-    rises <- right$value > left$value
-    if ((left$slope >= 0 || rises) && (right$slope < 0 || !rises) &&
-      (left$slope >= 0 || right$slope < 0)) {
-      candidates <- c(candidates, list(climb_between(search, left, right)))
+    if (has_peak_between(points[[k - 1]], points[[k]])) {
+      candidates <- c(candidates, list(climb_between(search, points[[k - 1]], points[[k]])))
     }
   }
   ends <- list(zero = points[[1]], infinity = points[[length(points)]])

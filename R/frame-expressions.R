@@ -58,11 +58,7 @@ isolate <- function(expression, data, env, found, local = character()) {
     return(expression)
   }
   if (rlang::is_call(expression, "~")) {
-    # Its names may be columns of some other table, so none is unknown.
-    for (name in setdiff(all.vars(expression), local)) {
-      value <- look_up(name, data, env)
-      if (is.atomic(value) && !is.null(value)) record_value(name, value, found)
-    }
+    record_known(setdiff(all.vars(expression), local), data, env, found)
     return(expression)
   }
   if (is_extraction(expression, data, env, local)) {
@@ -84,6 +80,17 @@ isolate <- function(expression, data, env, found, local = character()) {
     expression[k] <- list(isolate(expression[[k]], data, env, found, local))
   }
   expression
+}
+
+#' Note the values of an inner formula, whose other names may be some other table's columns
+#' @param names Character vector.
+#' @inheritParams isolate
+#' @noRd
+record_known <- function(names, data, env, found) {
+  for (name in names) {
+    value <- look_up(name, data, env)
+    if (is.atomic(value) && !is.null(value)) record_value(name, value, found)
+  }
 }
 
 #' Note one value that an expression reads

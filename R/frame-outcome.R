@@ -55,8 +55,7 @@ code_numeric_outcome <- function(frame) {
 #' @noRd
 code_binary_outcome <- function(frame, event) {
   y <- frame$variables[[1]]
-  if (!is.null(event) &&
-    (!is.atomic(event) || length(event) != 1 || is.na(event))) {
+  if (!is.null(event) && !(is.atomic(event) && isTRUE(!is.na(event)))) {
     abort("bad_argument", "{.arg event} must be one value of the outcome.")
   }
   if (NCOL(y) > 1) {
@@ -67,7 +66,7 @@ code_binary_outcome <- function(frame, event) {
     # No row has weight, which settle_weights() reports.
     return(frame)
   }
-  is_unit <- !is.factor(y) && found$lowest >= 0 && found$highest <= 1
+  is_unit <- all(!is.factor(y), found$lowest >= 0, found$highest <= 1)
   if (is_unit && !found$all_whole && is.null(event)) {
     return(code_proportion(frame))
   }
@@ -96,12 +95,13 @@ code_event <- function(frame, values, event) {
   shown[labelled] <- paste0(shown[labelled], " (", labels[labelled], ")")
   if (length(values) == 1) abort_constant_outcome(frame, values)
   if (length(values) > 2) {
+    last <- deparse(values[length(values)], control = NULL)
     abort(
       "bad_outcome",
       "The outcome {.var {name}} must have two values, but it has
        {format_count(length(values))}: {listing(shown, quote = '')}.",
       i = "Set the others to NA to leave them out, or say which is the event
-           with a comparison, as in {.code {name} == {deparse(values[length(values)])} ~ ...}.",
+           with a comparison, as in {.code {name} == {last} ~ ...}.",
       i = "To model them all, use {.fn fit_multinomial} or {.fn fit_ordinal}."
     )
   }

@@ -63,9 +63,8 @@ bootstrap_fit <- function(fit, replicates = 1000, cluster = NULL, level = 0.95, 
 resampling_fit <- function(fit, clusters) {
   frame <- fit$frame
   if (!is.null(frame$unweighted)) {
-    frame[c(
-      "weights", "weight_type", "counts"
-    )] <- frame$unweighted[c("weights", "weight_type", "counts")]
+    fields <- c("weights", "weight_type", "counts")
+    frame[fields] <- frame$unweighted[fields]
   }
   frame$cluster <- clusters
   fit$frame <- if (is_grouped(frame)) split_trials(frame) else frame
@@ -144,8 +143,8 @@ replicator <- function(plain, fit) {
 #' @return Function of a draw, which gives `NULL` if anything is amiss.
 #' @noRd
 quick_solver <- function(plain) {
-  if (!is.null(plain$weighting) || !is.null(plain$shrinkage) || inherits(plain, "socreg_scobit") ||
-    isTRUE(plain$firth) || !is.null(plain$boundary) || plain$family == "heckman_steps") {
+  has_steps <- lengths(unclass(plain)[c("weighting", "shrinkage", "boundary")]) > 0
+  if (any(has_steps, plain$firth, plain$family %in% c("scobit", "heckman_steps"))) {
     return(NULL)
   }
   model <- engine_model(plain)

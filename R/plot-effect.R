@@ -147,26 +147,30 @@ draw_curves <- function(curves, focus, targets, dots, also = NULL, underlay = fu
   for (k in seq_along(names)) {
     own <- which(curves$series == names[k])
     own <- own[order(x[own])]
-    if (is.null(levels)) {
-      draw_band(x[own], curves$conf.low[own], curves$conf.high[own], styles$col[k])
-    } else {
-      graphics::segments(
-        x[own], curves$conf.low[own], x[own], curves$conf.high[own], col = styles$col[k], lwd = 2
-      )
-      graphics::points(
-        x[own], curves$estimate[own], col = styles$col[k], pch = styles$pch[k], cex = 1.5)
-    }
-    if (is.null(levels) || length(names) > 1) {
-      graphics::lines(
-        x[own], curves$estimate[own], col = styles$col[k], lty = styles$lty[k],
-        lwd = 1 + is.null(levels)
-      )
-    }
+    draw_series(x[own], curves[own, ], lapply(styles, `[`, k), is.null(levels), length(names) > 1)
   }
   if (length(names) > 1) {
     draw_legend(
       rep(x, 3), y, names, col = styles$col, lty = styles$lty, lwd = 2,
       pch = if (!is.null(levels)) styles$pch else NA
     )
+  }
+}
+
+#' Draw one curve with its band, or one set of points with their bars
+#' @param x Numeric vector, in order.
+#' @param curve Data frame of the estimates and their limits.
+#' @param style List: one `col`, `lty` and `pch`.
+#' @param is_smooth,is_joined Logical: is it a curve? If not, do lines join the points?
+#' @noRd
+draw_series <- function(x, curve, style, is_smooth, is_joined) {
+  if (is_smooth) {
+    draw_band(x, curve$conf.low, curve$conf.high, style$col)
+  } else {
+    graphics::segments(x, curve$conf.low, x, curve$conf.high, col = style$col, lwd = 2)
+    graphics::points(x, curve$estimate, col = style$col, pch = style$pch, cex = 1.5)
+  }
+  if (is_smooth || is_joined) {
+    graphics::lines(x, curve$estimate, col = style$col, lty = style$lty, lwd = 1 + is_smooth)
   }
 }

@@ -226,12 +226,9 @@ table_notes <- function(fits, titles) {
       paste0(head, ": ", paste0(phrases, " for ", titles[has], collapse = "; "), ".")
     }
   }
-  is_same <- vapply(
-    fits,
-    function(fit) same_rows(fit$frame, fits[[1]]$frame) &&
-      fit$frame$n_rows == fits[[1]]$frame$n_rows,
-    NA
-  )
+  is_same <- vapply(fits, function(fit) {
+    same_rows(fit$frame, fits[[1]]$frame) && fit$frame$n_rows == fits[[1]]$frame$n_rows
+  }, NA)
   is_biased <- vapply(fits, inherits, NA, "socreg_shrunk")
   unname(c(
     describe("Outcome", lapply(fits, outcome_phrase)),

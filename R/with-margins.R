@@ -8,7 +8,8 @@ input_frame <- function(fit, positions = seq_along(fit$frame$recipes)) {
   frame <- check_intact(fit)$frame
   columns <- lapply(frame_inputs(frame, positions), take_rows, frame$rows)
   rows <- if (is.null(frame$row_names)) used_rows(frame) else row_labels(frame)
-  structure(columns, row.names = if (anyDuplicated(rows)) seq_along(rows) else rows, class = "data.frame")
+  if (anyDuplicated(rows)) rows <- seq_along(rows)
+  structure(columns, row.names = rows, class = "data.frame")
 }
 
 #' Refuse a fit that another package would make invalid inferences from

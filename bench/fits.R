@@ -1,7 +1,5 @@
 # From formula and data frame to coefficients and standard errors.
 
-estimates <- function(fit) coef(summary(fit))[, 1:2]
-
 #' Every peer's least squares fit
 #' @param formula Formula whose outcome is `y`.
 #' @param data Data frame without missing values.

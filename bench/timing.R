@@ -2,6 +2,8 @@
 
 sizes <- as.numeric(strsplit(Sys.getenv("SOCREG_BENCH_ROWS", "213,4095,1e5,1e6"), ",")[[1]])
 
+estimates <- function(fit) coef(summary(fit))[, 1:2]
+
 is_wanted <- function(label) grepl(Sys.getenv("SOCREG_BENCH_ONLY"), label)
 
 #' Seconds for one call, averaged over enough calls to fill the clock

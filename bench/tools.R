@@ -41,7 +41,7 @@ inference_contests <- function(fits) {
       )
     }),
     "`anova`, nested" = local({
-      short <- list(update(ols, . ~ . - region), update(lm, . ~ . - region))
+      short <- list(update(ols, . ~ . - x5 - x6), update(lm, . ~ . - x5 - x6))
       list(function() anova(short[[1]], ols)$F[2], stats = function() anova(short[[2]], lm)$F[2])
     }),
     "`drop1`" = list(

@@ -13,8 +13,9 @@ test_that("the measures are lm's, with weights, gaps, offsets and aliasing", {
 })
 
 test_that("the measures are glm's, for single and grouped outcomes", {
+  cases <- list(list(event ~ x + group, data), list(cbind(ncases, ncontrols) ~ agegp, esoph))
   for (link in names(binary_fitters)) {
-    for (case in list(list(event ~ x + group, data), list(cbind(ncases, ncontrols) ~ agegp, esoph))) {
+    for (case in cases) {
       fit <- binary_fitters[[link]](case[[1]], case[[2]], vcov = "HC1")
       base <- tight_glm(case[[1]], case[[2]], link)
       for (measure in measures[1:4]) expect_equal(measure(fit), measure(base), tolerance = 1e-6)

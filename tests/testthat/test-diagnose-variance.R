@@ -5,7 +5,8 @@ test_that("Stata's White and Breusch-Pagan figures are reproduced", {
   formulas <- c(mpg ~ weight + foreign, mpg ~ weight + length + displacement, mpg ~ weight)
   for (k in 1:3) {
     fit <- fit_ols(formulas[[k]], auto)
-    expect_close(white_test(fit)[1:2], as.numeric(published(paste0("imtest_auto_", k), "imtest")), 1e-7)
+    stata <- as.numeric(published(paste0("imtest_auto_", k), "imtest"))
+    expect_close(white_test(fit)[1:2], stata, 1e-7)
     if (k == 3) next
     for (on in c("fitted", "rhs")) {
       statistics <- sapply(c(FALSE, TRUE), function(studentize) {

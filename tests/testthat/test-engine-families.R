@@ -45,7 +45,9 @@ for (instructions in engine_instruction_sets()) {
       }
     }
   })
+}
 
+for (instructions in engine_instruction_sets()) {
   test_that(paste("derivatives match numerical ones far into the tails:", instructions), {
     withr::local_options(socreg.instructions = instructions)
     x <- c(seq(-30, 30, by = 0.173), -200, 200)

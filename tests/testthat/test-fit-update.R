@@ -95,7 +95,9 @@ test_that("a fit made in a loop keeps its formula's constants and its variance m
   updated <- at_console(
     {
       for (k in 1:2) fits[[k]] <- socreg::fit_ols(y ~ I(z^k) + x, table)
-      for (on in c(~z, ~age)) fits <- c(fits, list(socreg::fit_wls(y ~ z + x, table, variance = on)))
+      for (on in c(~z, ~age)) {
+        fits <- c(fits, list(socreg::fit_wls(y ~ z + x, table, variance = on)))
+      }
       list(update(fits[[1]], . ~ . - x), update(fits[[3]], . ~ . - x))
     },
     table = gappy, fits = list(), k = NULL, on = NULL

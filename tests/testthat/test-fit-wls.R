@@ -32,7 +32,8 @@ test_that("group weights are 1 over each group's own MSE", {
 test_that("a dot stands for the model's own predictors", {
   data <- simulated_survey()
   expect_same_fit(
-    fit_wls(y ~ x + group, data, variance = ~.), fit_wls(y ~ x + group, data, variance = ~ x + group)
+    fit_wls(y ~ x + group, data, variance = ~.),
+    fit_wls(y ~ x + group, data, variance = ~ x + group)
   )
 })
 

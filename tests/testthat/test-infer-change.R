@@ -7,7 +7,8 @@ test_that("the linear variance is Clogg, Petkova and Haritou's", {
   test <- coef_change_test(
     fit_ols(y ~ x + urban, data, weights = w), fit_ols(y ~ group + x + urban + z, data, weights = w)
   )
-  variance <- errors_of(full)[shared]^2 - (errors_of(reduced)[shared] * sigma(full) / sigma(reduced))^2
+  variance <- errors_of(full)[shared]^2 -
+    (errors_of(reduced)[shared] * sigma(full) / sigma(reduced))^2
   expect_close(test$estimate, coef(reduced)[shared] - coef(full)[shared])
   expect_close(test$stderr, sqrt(variance), 1e-8)
 })
@@ -36,7 +37,8 @@ test_that("robust and clustered variances come from the stacked scores", {
       pull(tight_glm(event ~ x + urban + z, data, link))
     errors <- function(...) {
       fitter <- binary_fitters[[link]]
-      coef_change_test(fitter(event ~ x + urban, data, ...), fitter(event ~ x + urban + z, data, ...))
+      reduced <- fitter(event ~ x + urban, data, ...)
+      coef_change_test(reduced, fitter(event ~ x + urban + z, data, ...))
     }
     expect_close(errors(vcov = "HC0")$stderr, sqrt(colSums(gaps^2)), 1e-6)
     clustered <- sqrt(colSums(rowsum(gaps, data$school)^2) * 25 / 24)
@@ -48,7 +50,9 @@ test_that("confounding is what residualising the added predictor shows, for each
   used <- na.omit(plebiscite[c("vote", "status_quo", "age", "sex")])
   used$rest <- residuals(lm(age ~ status_quo, used, weights = sqrt(age)))
   for (fitter in c(binary_fitters, fit_scobit)) {
-    reduced <- fitter(vote == "yes" ~ status_quo, used, weights = sqrt(age), weight_type = "sampling")
+    reduced <- fitter(vote == "yes" ~ status_quo, used,
+      weights = sqrt(age), weight_type = "sampling"
+    )
     full <- update(reduced, . ~ . + age)
     slopes <- sapply(list(reduced, update(reduced, . ~ . + rest), full), function(x) coef(x)[[2]])
     split <- coef_change_test(reduced, full)$split

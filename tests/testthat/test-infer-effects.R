@@ -12,7 +12,7 @@ test_that("effects on the probability are marginaleffects'", {
     ours <- partial_effects(fit)
     expect_close(ours[match(theirs$term, ours$term), columns], as.list(theirs)[columns], 1e-5)
   }
-  theirs <- marginaleffects::avg_comparisons(base, variables = list(age = c(30, 31)), newdata = wives)
+  theirs <- marginaleffects::avg_comparisons(base, variables = list(age = 30:31), newdata = wives)
   ours <- partial_effects(fit, "age", list(age = 30), "unit")
   expect_close(ours[columns], as.list(theirs)[columns], 1e-3)
 })

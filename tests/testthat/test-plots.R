@@ -38,7 +38,8 @@ test_that("each link's calibration, binned and ROC plots return their groups", {
     table <- hosmer_lemeshow_test(fit, 6)$table
     drawn <- plot(fit, "calibration", groups = 6)
     wilson <- prop.test(table$observed[4], table$n[4], correct = FALSE)
-    expect_close(drawn[4, c("observed", "conf.low", "conf.high")], wilson[c("estimate", "conf.int")])
+    point <- drawn[4, c("observed", "conf.low", "conf.high")]
+    expect_close(point, wilson[c("estimate", "conf.int")])
     drawn <- plot(fit, "binned", groups = 6)
     expect_close(drawn$residual, (table$observed - table$expected) / table$n)
     expect_identical(plot(fit, "roc"), discrimination(fit)$roc)
@@ -50,7 +51,8 @@ test_that("effect plots return predictions for each group and each model", {
   drawn <- plot_effect(fit, "x", by = "group", at = list(z = 2))
   grid <- data.frame(x = drawn$x, group = sub("group = ", "", drawn$series), z = 2)
   expect_close(drawn[3:5], predict(fit, grid, interval = "confidence"), 1e-9)
-  expect_close(plot_effect(fit, "group", others = "observed")[3:5], adjusted_means(fit, ~group)[-(c(1, 3))])
+  means <- adjusted_means(fit, ~group)
+  expect_close(plot_effect(fit, "group", others = "observed")[3:5], means[-c(1, 3)])
   both <- plot_effect(list(Linear = fit_lpm(event ~ x + z, data), Logit = binary), "x")
   expect_close(both$estimate[both$series == "Logit"], plot_effect(binary, "x")$estimate)
 })

@@ -27,7 +27,8 @@ test_that("tests are htests that base R can print, with a p-value from their own
   for (test in list(white_test(fit), wald_test(fit, "wt"), chow_test(fit, ~am), link_test(fit))) {
     df <- test$parameter
     tail <- if (length(df) == 1) pchisq else pf
-    expect_close(test$p.value, do.call(tail, c(unname(c(test$statistic, df)), list(lower.tail = FALSE))))
+    arguments <- c(unname(c(test$statistic, df)), list(lower.tail = FALSE))
+    expect_close(test$p.value, do.call(tail, arguments))
     expect_output(print(structure(test, class = "htest")), "p-value")
   }
 })
