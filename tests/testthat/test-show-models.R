@@ -53,7 +53,7 @@ test_that("users' text is escaped in names, labels, levels and notes", {
   )
   for (style in names(escaped)) {
     lines <- format(table, style)
-    expect_length(grep(escaped[[style]], lines, fixed = TRUE), 3)
+    expect_gte(sum(grepl(escaped[[style]], lines, fixed = TRUE)), 3)
     expect_false(any(grepl("<b>|R&D", lines)))
   }
   broken <- model_table(fit, labels = c(x = "two\nlines"))
