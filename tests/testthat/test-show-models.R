@@ -49,7 +49,8 @@ test_that("users' text is escaped in names, labels, levels and notes", {
     html = "&lt;b&gt;R&amp;D&lt;/b&gt; 5% $x_1$ a|b *c* \\d{e} [f](g)",
     markdown =
       "&lt;b&gt;R&amp;D&lt;/b&gt; 5% \\$x\\_1\\$ a\\|b \\*c\\* \\\\d\\{e\\} &#91;f&#93;(g)",
-    latex = "R\\&D\\textless{}/b\\textgreater{} 5\\% \\$x\\_1\\$ a\\textbar{}b *c* \\textbackslash{}"
+    latex =
+      "R\\&D\\textless{}/b\\textgreater{} 5\\% \\$x\\_1\\$ a\\textbar{}b *c* \\textbackslash{}d"
   )
   for (style in names(escaped)) {
     lines <- format(table, style)
