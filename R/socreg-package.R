@@ -43,7 +43,7 @@
 #' @importFrom Rcpp evalCpp
 #' @importFrom graphics pairs
 #' @importFrom stats cooks.distance dfbeta dfbetas hatvalues influence rstandard rstudent
-#' @importFrom stats add1 nobs sigma simulate
+#' @importFrom stats add1 nobs sigma simulate weights
 #' @importFrom rlang %||%
 #' @keywords internal
 "_PACKAGE"

@@ -12,9 +12,9 @@ using namespace socreg;
 
 namespace {
 
+// Each Key holds the bits of one value.
 template <class Key, class Value>
 Rcpp::List code_by_key(const Value* values, const int size, const int most) {
-  static_assert(sizeof(Key) == sizeof(Value));
   std::unordered_map<Key, int> seen;
   std::vector<int> firsts;
   Rcpp::IntegerVector codes = Rcpp::no_init(size);

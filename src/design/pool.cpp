@@ -154,8 +154,8 @@ void Pool::bilinear(const Pool& other, const Matrix& form, double* out) const {
 void Pool::widen_reach(double* reach) const {
   for (int group = 0; group < groups_; ++group) {
     for (int i = 0; i < count_; ++i) {
-      double& entry = reach[cells(group)[i]];
-      entry = std::max(entry, std::abs(cell_values_[group][i]));
+      const int cell = cells(group)[i];
+      reach[cell] = std::max(reach[cell], std::abs(cell_values_[group][i]));
     }
   }
   for (std::ptrdiff_t j = 0; j < dense().count; ++j) {
