@@ -13,8 +13,8 @@ engine_tally <- function(x, weights, rows, size) {
     .Call(`_socreg_engine_tally`, x, weights, rows, size)
 }
 
-engine_count_codes <- function(codes, levels, rows) {
-    .Call(`_socreg_engine_count_codes`, codes, levels, rows)
+engine_used_codes <- function(codes, levels, rows) {
+    .Call(`_socreg_engine_used_codes`, codes, levels, rows)
 }
 
 engine_code_values <- function(x, most) {

@@ -18,27 +18,39 @@ intercept_term <- list(variables = integer())
 build_design <- function(terms, variables, contrasts) {
   labels <- attr(terms, "term.labels")
   intercept <- attr(terms, "intercept") == 1
-  is_categorical <- vapply(variables, is_category, NA)
-  is_categorical[1] <- FALSE
-  use <- term_usage(terms, is_categorical)
-  schemes <- contrast_schemes(variables, is_categorical, use, contrasts)
-  check_width(use, variables, schemes, labels, intercept)
-  codings <- Map(build_coding, variables[names(schemes)], schemes, names(schemes))
-  built <- lapply(seq_along(labels), function(j) {
-    build_term(use[, j], variables, is_categorical, codings)
-  })
-  if (intercept) {
-    built <- c(list(list(term = intercept_term, names = "(Intercept)")), built)
+  is_categorical <- is_wide <- logical(length(variables))
+  for (k in seq_along(variables)[-1]) {
+    x <- variables[[k]]
+    is_categorical[k] <- (is.object(x) || is.logical(x)) && is_category(x)
+    is_wide[k] <- is_categorical[k] || is.matrix(x)
   }
-  names <- lapply(built, .subset2, "names")
-  list(
-    terms = lapply(built, .subset2, "term"),
-    labels = c(if (intercept) "(Intercept)", labels),
-    names = as.character(unlist(names)),
-    term_of = rep.int(seq_along(names), lengths(names)),
-    intercept = intercept, takes_offset = TRUE,
-    contrasts = if (length(schemes) > 0) lapply(codings, .subset2, "scheme")
+  use <- term_usage(terms, is_categorical)
+  codings <- NULL
+  if (any(is_wide) || length(contrasts) > 0 || length(labels) >= column_limit) {
+    schemes <- contrast_schemes(variables, is_categorical, use, contrasts)
+    check_width(use, variables, schemes, labels, intercept)
+    for (name in names(schemes)) {
+      codings[[name]] <- build_coding(variables[[name]], schemes[[name]], name)
+    }
+  }
+  recipes <- names <- vector("list", length(labels))
+  rows <- seq_len(dim(use)[1])
+  for (j in seq_along(labels)) {
+    positions <- rows[use[, j] > 0]
+    recipes[[j]] <- list(variables = positions)
+    # A product of plain numbers is one column, named as its term is.
+    names[[j]] <- labels[j]
+    if (any(is_wide[positions])) {
+      recipes[[j]] <- code_term(positions, use[, j], variables, is_categorical, codings)
+      names[[j]] <- term_names(recipes[[j]], variables, dimnames(use)[[1]][positions])
+    }
+  }
+  design <- list(
+    terms = recipes, labels = labels, names = as.character(c(names, recursive = TRUE)),
+    term_of = rep.int(seq_along(names), lengths(names)), intercept = FALSE, takes_offset = TRUE,
+    contrasts = if (!is.null(codings)) lapply(codings, .subset2, "scheme")
   )
+  if (intercept) with_intercept(design) else design
 }
 
 #' The design of a parameter that is the same for every row
@@ -133,16 +145,16 @@ check_width <- function(use, variables, schemes, labels, intercept) {
   }
 }
 
-#' One term's recipe and column names
-#' @param use Named integer vector: one column of `term_usage()`.
+#' One term's recipe, with the codings of its categorical variables
+#' @param positions Integer positions of its variables.
+#' @param use Integer vector: one column of `term_usage()`.
 #' @param variables List of a frame's variables.
 #' @param is_categorical Logical vector with an element for each variable.
 #' @param codings List of results of `build_coding()`.
 #' @noRd
-build_term <- function(use, variables, is_categorical, codings) {
-  positions <- which(use > 0)
-  term <- list(variables = as.vector(positions))
-  for (k in which(is_categorical[positions])) {
+code_term <- function(positions, use, variables, is_categorical, codings) {
+  term <- list(variables = positions)
+  for (k in seq_along(positions)[is_categorical[positions]]) {
     position <- positions[[k]]
     coding <- if (use[[position]] == 2) {
       indicator_coding(category_levels(variables[[position]]), 0L)
@@ -152,7 +164,7 @@ build_term <- function(use, variables, is_categorical, codings) {
     term$categorical <- c(term$categorical, k)
     term$codings[k] <- list(coding[c("levels", "coding", "names")])
   }
-  list(term = term, names = term_names(term, variables, names(positions)))
+  term
 }
 
 #' The design of one of a model's other formulas

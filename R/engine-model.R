@@ -9,9 +9,11 @@ engine_model <- function(fit, frame = fit$frame,
                          rows = fit$separation$remaining %||% frame$rows) {
   fit <- unclass(fit)
   if (length(frame$gappy) > 0) frame <- fill_gaps(frame)
-  indexes <- lapply(fit$indexes, function(index) {
+  indexes <- fit$indexes
+  for (k in seq_along(indexes)) {
+    index <- indexes[[k]]
     design <- index$design
-    list(
+    indexes[[k]] <- list(
       terms = engine_terms(design, frame),
       offset = if (design$takes_offset) {
         frame$offset
@@ -20,7 +22,7 @@ engine_model <- function(fit, frame = fit$frame,
       },
       basis = index$basis
     )
-  })
+  }
   list(
     family = fit$family, indexes = indexes,
     responses = c(list(frame_response(frame)), fit$constants),
@@ -37,7 +39,9 @@ engine_model <- function(fit, frame = fit$frame,
 #' @noRd
 engine_terms <- function(design, frame) {
   variables <- frame$variables
-  lapply(design$terms, function(term) {
+  terms <- design$terms
+  for (j in seq_along(terms)) {
+    term <- terms[[j]]
     parts <- variables[term$variables]
     for (k in term$categorical) {
       shares <- frame$shares[[names(parts)[k]]]
@@ -47,8 +51,9 @@ engine_terms <- function(design, frame) {
         mixed_coding(shares, term$codings[[k]]$coding, frame$size)
       }
     }
-    parts
-  })
+    terms[j] <- list(parts)
+  }
+  terms
 }
 
 #' A least squares model of given columns, on the rows of another model

@@ -32,13 +32,12 @@ index_positions <- function(fit) {
 #' @param fit A fit.
 #' @noRd
 coefficient_names <- function(fit) {
-  unlist(lapply(fit$indexes, function(index) {
-    if (is.null(index$prefix)) {
-      index$design$names
-    } else {
-      sprintf("%s%s", index$prefix, index$design$names)
-    }
-  }))
+  names <- NULL
+  for (index in fit$indexes) {
+    own <- index$design$names
+    names <- c(names, if (is.null(index$prefix)) own else sprintf("%s%s", index$prefix, own))
+  }
+  names
 }
 
 #' The positions of the coefficients that have a working parameter
@@ -58,7 +57,8 @@ estimated_columns <- function(fit) {
 #' @param fit A fit.
 #' @noRd
 aliased_columns <- function(fit) {
-  attr(fit$dependencies, "aliased") %||% last_columns(fit$dependencies)
+  found <- fit$dependencies
+  if (length(found) == 0) integer() else attr(found, "aliased") %||% last_columns(found)
 }
 
 #' What each of the engine's coefficients is

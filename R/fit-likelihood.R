@@ -6,8 +6,11 @@ rank_tolerance <- 1e-7
 #' @param control The user's value.
 #' @noRd
 read_control <- function(control) {
-  settings <- list(max_iterations = 200, tolerance = 1e-8)
-  if (length(control) > 0 && !(is.list(control) && rlang::is_named(control))) {
+  settings <- list(max_iterations = 200, tolerance = 1e-8, unit = 1)
+  if (length(control) == 0) {
+    return(settings)
+  }
+  if (!(is.list(control) && rlang::is_named(control))) {
     abort(
       "bad_argument",
       "{.arg control} must be a named list, as in {.code list(max_iterations = 500)}."
@@ -17,10 +20,10 @@ read_control <- function(control) {
   synonyms <- c(maxit = "max_iterations", epsilon = "tolerance")
   for (given in setdiff(names(control), "trace")) {
     name <- if (given %in% names(synonyms)) synonyms[[given]] else given
-    if (!name %in% names(settings)) {
+    if (!name %in% synonyms) {
       abort(
         "bad_argument", "{.arg control} has no setting {.val {given}}.",
-        i = "The settings are {.val {names(settings)}}."
+        i = "The settings are {.val {unname(synonyms)}}."
       )
     }
     settings[[name]] <- control[[given]]
@@ -29,7 +32,7 @@ read_control <- function(control) {
   check_number(settings$tolerance, 0, 1e-3, name = "control$tolerance")
   # A step cannot be measured more finely than this.
   settings$tolerance <- max(settings$tolerance, 1e-12)
-  c(settings, unit = 1)
+  settings
 }
 
 #' A fit whose first index has its basis, reach and dependencies

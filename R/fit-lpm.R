@@ -64,10 +64,16 @@ bound_rounding <- 1e-10
 #' @noRd
 count_impossible <- function(fit, p) {
   frame <- fit$frame
-  cases <- (take_rows(frame_counts(frame), frame$rows) %||% 1) * ((row_weights(frame) %||% 1) > 0)
+  cases <- take_rows(frame_counts(frame), frame$rows)
+  if (!is.null(frame$weights)) {
+    has_weight <- row_weights(frame) > 0
+    p <- p[has_weight]
+    cases <- cases[has_weight]
+  }
+  count <- function(is_outside) if (is.null(cases)) sum(is_outside) else sum(cases[is_outside])
   c(
-    below = sum(cases * (p < -bound_rounding)), above = sum(cases * (p > 1 + bound_rounding)),
-    lowest = min(p[cases > 0]), highest = max(p[cases > 0])
+    below = count(p < -bound_rounding), above = count(p > 1 + bound_rounding),
+    lowest = min(p), highest = max(p)
   )
 }
 

@@ -18,41 +18,46 @@
 build_frame <- function(request) {
   data <- check_data(request$data)
   terms <- read_terms(request$formula, data)
-  env <- environment(terms) %||% request$caller
-  expressions <- term_expressions(terms)
+  env <- attr(terms, ".Environment") %||% request$caller
+  read <- read_expressions(term_expressions(terms), data, env)
+  outcome <- read[[1]]$value
+  size <- NROW(outcome)
   removed <- removed_variables(terms)
-  read <- Map(read_expression, expressions, list(data), list(env), names(expressions))
-  size <- NROW(read[[1]]$value)
-  # As in lm, a variable that the formula removes still drops its missing rows.
-  spoilers <- lapply(read[removed], function(x) missing_marker(x$value, size))
+  spoilers <- NULL
   if (length(removed) > 0) {
+    # As in lm, a variable that the formula removes still drops its missing rows.
+    spoilers <- Filter(anyNA, lapply(read[removed], function(x) missing_marker(x$value, size)))
     terms <- drop_variables(terms, removed)
     read <- read[-removed]
   }
   arguments <- request[names(request) %in% row_arguments]
-  for (name in names(arguments)) arguments[name] <- list(read_argument(request[[name]], data, name))
+  constants <- arguments
+  for (name in names(arguments)) {
+    arguments[name] <- list(read_argument(request[[name]], data, name))
+    constants[name] <- list(
+      Filter(function(x) is.atomic(x) && NROW(x) != size, arguments[[name]]$reads)
+    )
+  }
   read[["(offset)"]] <- arguments$offset
-  parts <- Map(read_part, request$parts, names(request$parts), list(terms), list(data))
-  for (part in parts) {
+  parts <- request$parts
+  for (name in names(parts)) {
+    part <- parts[[name]] <- read_part(parts[[name]], name, terms, data)
     added <- setdiff(names(part$expressions), names(read))
-    read[added] <- Map(read_expression, part$expressions[added], list(data), list(part$env), added)
+    read[added] <- read_expressions(part$expressions[added], data, part$env)
   }
   frame <- list(
-    size = size, row_names = row_names_of(data, read[[1]]$value),
-    weights = read_weights(arguments$weights$value, size)
+    size = size, row_names = row_names_of(data, outcome), constants = constants,
+    weights = read_weights(arguments$weights$value, size),
+    is_local = !identical(request$caller, .GlobalEnv) || !identical(env, .GlobalEnv),
+    outcome_is_text = is.character(outcome)
   )
   frame$rows <- frame$selected <- read_subset(arguments$subset$value, frame)
-  frame$constants <- lapply(arguments, function(argument) {
-    Filter(function(x) is.atomic(x) && NROW(x) != size, argument$reads)
-  })
   frame$variables <- read_variables(read, size, frame$rows)
   frame <- c(frame, read_sources(read, frame$variables, env))
-  frame$is_local <- !identical(request$caller, globalenv()) || !identical(env, globalenv())
   if (inherits(data, "data.table")) {
     # data.table edits its columns in place, so they cannot be shared.
     frame <- rlang::duplicate(frame)
   }
-  frame$outcome_is_text <- is.character(read[[1]]$value)
   frame <- if (is.null(parts$selection)) {
     drop_missing(frame, spoilers, request$na.action)
   } else {
@@ -60,10 +65,26 @@ build_frame <- function(request) {
   }
   frame$offset <- sum_offsets(frame, attr(terms, "offset"))
   frame$cluster <- read_cluster(request$cluster, data, frame)
+  na_action <- frame$na.action
+  frame$na.action <- NULL
   list(
-    frame = frame[names(frame) != "na.action"], na.action = frame$na.action,
-    terms = finish_terms(terms, read, frame), parts = parts
+    frame = frame, na.action = na_action, terms = finish_terms(terms, read, frame), parts = parts
   )
+}
+
+#' Evaluate some of a model's expressions
+#' @param expressions Named list.
+#' @param data,env As in `look_up()`.
+#' @return Named list of results of `read_expression()`.
+#' @noRd
+read_expressions <- function(expressions, data, env) {
+  # `names()` and `[[` on a classed list look for a method each time.
+  columns <- if (is.list(data)) unclass(data) else data
+  names <- names(expressions)
+  for (k in seq_along(names)) {
+    expressions[[k]] <- read_expression(expressions[[k]], columns, env, names[k])
+  }
+  expressions
 }
 
 #' Evaluate `weights`, `subset` or `offset` in the data, or else where typed
@@ -97,9 +118,10 @@ read_argument <- function(quosure, data, name) {
 #' @param rows Integer rows that `subset` leaves, or `NULL` for all.
 #' @noRd
 read_variables <- function(read, size, rows) {
-  variables <- lapply(read, .subset2, "value")
-  for (k in seq_along(variables)) {
-    x <- variables[[k]]
+  variables <- read
+  for (k in seq_along(read)) {
+    x <- read[[k]]$value
+    variables[k] <- list(x)
     if (is.numeric(x) && length(x) == size && is.null(dim(x))) next
     name <- names(variables)[k]
     x <- check_variable(x, name, size)
@@ -117,10 +139,22 @@ read_variables <- function(read, size, rows) {
 #' @param env The formula's environment.
 #' @noRd
 read_sources <- function(read, variables, env) {
-  recipes <- lapply(read, function(x) x$predict_call %||% x$recipe)
-  # A variable that is a column of the same name is its own input.
-  computed <- read[as.character(recipes) != names(read) |
-    !vapply(recipes, is.symbol, NA)]
+  recipes <- read
+  names <- names(read)
+  skips_missing <- is_computed <- logical(length(read))
+  names(skips_missing) <- names
+  for (k in seq_along(read)) {
+    x <- read[[k]]
+    recipes[[k]] <- recipe <- if (is.null(x$predict_call)) x$recipe else x$predict_call
+    # A variable that is a column of the same name is its own input.
+    is_computed[k] <- !is.symbol(recipe) || as.character(recipe) != names[k]
+    skips_missing[k] <- any(x$skips_missing)
+  }
+  sources <- list(recipes = recipes, skips_missing = skips_missing)
+  if (!any(is_computed)) {
+    return(c(sources, list(inputs = list(), env = .GlobalEnv)))
+  }
+  computed <- read[is_computed]
   reads <- do.call(c, unname(lapply(computed, .subset2, "reads")))
   reads <- reads[!duplicated(names(reads))]
   size <- NROW(variables[[1]])
@@ -129,18 +163,16 @@ read_sources <- function(read, variables, env) {
     # A factor variable may yet lose levels, and its input must not.
     !is.factor(reads[[name]]) && identical(reads[[name]], variables[[name]])
   }, NA)
-  list(
-    recipes = recipes,
+  c(sources, list(
     # Text has no fingerprint, so it is copied to keep it from changing.
     inputs = lapply(reads[is_input & !is_stored], function(x) {
       if (is.character(x)) rlang::duplicate(x) else x
     }),
-    skips_missing = vapply(read, function(x) isTRUE(x$skips_missing), NA),
     env = portable_environment(
       as.list(reads[!is_input]),
       unlist(lapply(computed, .subset2, "functions")), env
     )
-  )
+  ))
 }
 
 #' The position of the `offset` argument among a frame's variables, if it has one
@@ -155,7 +187,9 @@ offset_argument <- function(frame) {
 #' @param positions Integer positions of the formula's offsets.
 #' @noRd
 sum_offsets <- function(frame, positions) {
-  add_offsets(frame$variables[c(positions, offset_argument(frame))])
+  if (length(positions) > 0 || !is.null(frame$variables[["(offset)"]])) {
+    add_offsets(frame$variables[c(positions, offset_argument(frame))])
+  }
 }
 
 #' The sum of some offsets, or `NULL` if there are none
@@ -187,7 +221,7 @@ finish_terms <- function(terms, read, frame) {
     }
   }
   attr(terms, "predvars") <- predvars
-  environment(terms) <- frame$env
+  attr(terms, ".Environment") <- frame$env
   terms
 }
 
@@ -196,8 +230,10 @@ finish_terms <- function(terms, read, frame) {
 #' @param response The outcome, whose names serve if there is no data frame.
 #' @noRd
 row_names_of <- function(data, response) {
-  if (is.data.frame(data) && nrow(data) == NROW(response)) {
-    if (.row_names_info(data) > 0) attr(data, "row.names")
+  # Negative if the names are automatic.
+  count <- if (is.data.frame(data)) .row_names_info(data) else NA
+  if (!is.na(count) && abs(count) == NROW(response)) {
+    if (count > 0) attr(data, "row.names")
   } else if (is.matrix(response)) {
     rownames(response)
   } else {

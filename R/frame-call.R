@@ -29,7 +29,8 @@ read_request <- function(fitter) {
   )
   request$vcov <- check_choice(env$vcov, variance_types, "vcov")
   request$caller <- parent.frame(2)
-  for (name in row_arguments[row_arguments %in% names(call)]) {
+  given <- names(call)
+  for (name in given[given %in% row_arguments]) {
     # A quosure remembers where it was typed, even through a wrapper's dots.
     quosure <- eval(as.call(list(rlang::enquo0, as.name(name))), env)
     request[[name]] <- quosure
@@ -38,7 +39,7 @@ read_request <- function(fitter) {
   call[[1]] <- as.name(fitter)
   request$call <- strip_call(call)
   # update() needs these values, as the names that held them may since have changed.
-  typed <- setdiff(names(call), c("", "formula", "data", "cluster", row_arguments))
+  typed <- given[!given %in% c("", "formula", "data", "cluster", row_arguments)]
   if (length(typed) > 0) {
     values <- mget(typed, envir = env)
     is_formula <- vapply(values, inherits, NA, "formula")
@@ -72,8 +73,8 @@ is_setting <- function(x) {
 strip_call <- function(call) {
   for (name in names(call)[-1]) {
     value <- call[[name]]
-    if (!is_setting(value) ||
-      name %in% c("data", "cluster", row_arguments)) {
+    if (is.symbol(value)) next
+    if (!is_setting(value) || name %in% c("data", "cluster", row_arguments)) {
       call[name] <- list(strip_inlined(value))
     }
   }

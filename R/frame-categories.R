@@ -71,7 +71,7 @@ as_categories <- function(x, name, rows, as_read) {
     x <- quick_factor(x, name)
   }
   if (as_read) {
-    present <- engine_count_codes(x, nlevels(x), rows) > 0
+    present <- engine_used_codes(x, nlevels(x), rows)
     check_not_numbers(utils::head(levels(x)[present], 1000), name, is_text)
     if (is_text && sum(present) > 10) check_not_dates(levels(x)[present], name)
   }
@@ -79,7 +79,7 @@ as_categories <- function(x, name, rows, as_read) {
   if (!any(blank)) {
     return(x)
   }
-  count <- sum(engine_count_codes(x, nlevels(x), rows)[blank])
+  count <- sum(tabulate(take_rows(x, rows), nlevels(x))[blank])
   if (count > 0) {
     warn(
       "empty_cells",
@@ -191,7 +191,7 @@ check_spellings <- function(levels, name) {
 #' @param rows Integer rows, or `NULL` for all.
 #' @noRd
 drop_unused_levels <- function(x, name, rows) {
-  used <- engine_count_codes(x, nlevels(x), rows) > 0
+  used <- engine_used_codes(x, nlevels(x), rows)
   if (all(used)) {
     return(x)
   }

@@ -67,6 +67,11 @@ cluster_codes <- function(variables) {
 group_codes <- function(columns) {
   code <- function(x) {
     x <- as.vector(unclass(x))
+    if (is.integer(x) && !anyNA(x) && min(x) >= 1 && max(x) <= length(x)) {
+      # Small whole numbers can index a table.
+      distinct <- unique(x, nmax = max(x) + 1)
+      return(replace(integer(max(x)), distinct, seq_along(distinct))[x])
+    }
     match(x, unique(x))
   }
   codes <- code(columns[[1]])

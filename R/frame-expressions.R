@@ -135,13 +135,12 @@ is_extraction <- function(expression, data, env, local) {
 #' @noRd
 read_expression <- function(expression, data, env, name) {
   if (is.symbol(expression)) {
-    value <- look_up(as.character(expression), data, env)
-    if (is.function(value) || is.null(value)) {
-      abort_unknown_variable(as.character(expression), data)
-    }
-    value <- clean_column(value, name)
+    column <- as.character(expression)
+    value <- look_up(column, data, env)
+    if (is.function(value) || is.null(value)) abort_unknown_variable(column, data)
+    if (is.object(value)) value <- clean_column(value, name)
     reads <- list(value)
-    names(reads) <- as.character(expression)
+    names(reads) <- column
     return(list(value = value, recipe = expression, reads = reads))
   }
   if (rlang::is_call(expression, c("|", "||"))) check_bar(expression, data, env, name)

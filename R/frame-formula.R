@@ -29,7 +29,7 @@ check_data <- function(data, name = "data") {
 #' @param data Data frame, list, environment or `NULL`.
 #' @noRd
 read_terms <- function(formula, data) {
-  if (!rlang::is_formula(formula, lhs = TRUE)) {
+  if (!is.call(formula) || length(formula) != 3 || !identical(formula[[1]], quote(`~`))) {
     abort(
       "bad_formula",
       "{.arg formula} must name an outcome and predictors, as in {.code y ~ x}.",
@@ -49,14 +49,11 @@ read_terms <- function(formula, data) {
 read_terms_only <- function(formula, data) {
   right <- formula[[length(formula)]]
   used <- all.names(right)
-  if (any(c(".", "^", "*") %in% used) || length(used) > column_limit) {
+  if (any(used == "." | used == "^" | used == "*") || length(used) > column_limit) {
     check_term_count(right, length(data) - 1)
   }
-  if (!"." %in% used) {
-    data <- NULL
-  }
   withCallingHandlers(
-    stats::terms.formula(formula, data = if (is.list(data)) data),
+    stats::terms.formula(formula, data = if (is.list(data) && any(used == ".")) data),
     error = function(e) {
       abort(
         "bad_formula", "The formula cannot be read.",
@@ -116,10 +113,10 @@ removed_variables <- function(terms) {
   count <- length(attr(terms, "variables")) - 1
   used <- logical(count)
   if (length(factors) > 0) {
-    used <- .rowSums(factors, count, ncol(factors)) > 0
+    used <- .rowSums(factors, count, length(factors) / count) > 0
   }
   used[c(1, attr(terms, "offset"))] <- TRUE
-  which(!used)
+  seq_len(count)[!used]
 }
 
 #' Terms that no longer need some of their variables
@@ -152,8 +149,10 @@ expression_name <- function(expression) {
 #' @param terms A terms object.
 #' @noRd
 term_expressions <- function(terms) {
-  expressions <- as.list(attr(terms, "variables"))[-1]
-  names(expressions) <- vapply(expressions, expression_name, "")
+  expressions <- as.vector(attr(terms, "variables"), "list")[-1]
+  names <- character(length(expressions))
+  for (k in seq_along(names)) names[k] <- expression_name(expressions[[k]])
+  names(expressions) <- names
   expressions
 }
 

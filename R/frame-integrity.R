@@ -8,7 +8,8 @@ shared_columns <- function(frame) {
   columns <- frame$variables
   # Once multiplied by trials, the weights are the fit's own.
   if (is.null(frame$trials)) columns[["(weights)"]] <- frame$weights
-  c(columns, frame$inputs[!vapply(frame$inputs, is.character, NA)])
+  inputs <- frame$inputs
+  if (length(inputs) == 0) columns else c(columns, inputs[!vapply(inputs, is.character, NA)])
 }
 
 #' A frame with one variable replaced, and its fingerprint kept current

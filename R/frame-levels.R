@@ -4,8 +4,11 @@
 #' @param frame A frame with its weights settled.
 #' @noRd
 settle_levels <- function(frame) {
-  factors <- which(vapply(frame$variables, is.factor, NA)[-1]) + 1
-  if (!identical(frame$weight_type, "precision") &&
+  factors <- NULL
+  for (k in seq_along(frame$variables)[-1]) {
+    if (is.object(frame$variables[[k]]) && is.factor(frame$variables[[k]])) factors <- c(factors, k)
+  }
+  if (length(factors) > 0 && !identical(frame$weight_type, "precision") &&
     frame$n_rows < length(used_rows(frame))) {
     frame <- drop_weightless_levels(frame, factors)
   }
@@ -26,7 +29,7 @@ settle_levels <- function(frame) {
 drop_weightless_levels <- function(frame, factors) {
   weighted <- weighted_rows(frame)
   for (x in frame$variables[factors]) {
-    is_present <- engine_count_codes(x, nlevels(x), weighted) > 0
+    is_present <- engine_used_codes(x, nlevels(x), weighted)
     rows <- used_rows(frame)
     if (!all(is_present)) frame$rows <- rows[is_present[x[rows]]]
   }

@@ -124,7 +124,7 @@ conform_levels <- function(x, template, name) {
   }
   if (!is.factor(x)) x <- quick_factor(x, name)
   codes <- match(levels(x), levels(template))
-  present <- engine_count_codes(x, nlevels(x), NULL) > 0
+  present <- engine_used_codes(x, nlevels(x), NULL)
   unseen <- levels(x)[is.na(codes) & present & !is_blank(levels(x))]
   if (length(unseen) > 0) {
     abort(

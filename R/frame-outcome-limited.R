@@ -11,9 +11,9 @@ category_limit <- 50
 code_categories <- function(frame, is_ordered, reference = NULL) {
   name <- names(frame$variables)[1]
   y <- outcome_factor(frame, is_ordered)
-  is_used <- engine_count_codes(y, nlevels(y), if (!is.null(frame$rows %||% frame$weights)) {
+  is_used <- engine_used_codes(y, nlevels(y), if (!is.null(frame$rows %||% frame$weights)) {
     weighted_rows(frame)
-  }) > 0
+  })
   levels <- levels(y)[is_used]
   if (length(levels) == 1) abort_constant_outcome(frame, levels)
   if (length(levels) > category_limit) {

@@ -71,10 +71,9 @@ code_binary_outcome <- function(frame, event) {
     return(code_proportion(frame))
   }
   values <- if (is_unit && found$all_whole) {
-    as.vector(unique(c(found$lowest, found$highest)), typeof(y))
+    as.vector(found$lowest:found$highest, typeof(y))
   } else if (is.factor(y)) {
-    counts <- engine_count_codes(y, nlevels(y), weighted_rows(frame))
-    levels(y)[counts > 0]
+    levels(y)[engine_used_codes(y, nlevels(y), weighted_rows(frame))]
   } else {
     sort(unique(as.vector(y)[weighted_rows(frame)]))
   }
@@ -89,10 +88,11 @@ code_event <- function(frame, values, event) {
   y <- frame$variables[[1]]
   name <- names(frame$variables)[1]
   labels <- attr(y, "labels", TRUE)
-  labels <- if (!is.factor(y)) names(labels)[match(values, labels)]
-  shown <- encodeString(as.character(values), quote = if (is.factor(y)) "\"" else "")
-  labelled <- which(!is.na(labels))
-  shown[labelled] <- paste0(shown[labelled], " (", labels[labelled], ")")
+  is_factor <- is.factor(y)
+  labels <- if (!is_factor && !is.null(labels)) names(labels)[match(values, labels)]
+  shown <- if (is_factor) encodeString(values, quote = "\"") else as.character(values)
+  labelled <- !is.na(labels)
+  if (any(labelled)) shown[labelled] <- paste0(shown[labelled], " (", labels[labelled], ")")
   if (length(values) == 1) abort_constant_outcome(frame, values)
   if (length(values) > 2) {
     last <- deparse(values[length(values)], control = NULL)
@@ -106,7 +106,7 @@ code_event <- function(frame, values, event) {
     )
   }
   chosen <- choose_event(event, values, labels, shown, name)
-  if (is.factor(y)) {
+  if (is_factor) {
     frame$response <- unclass(y) == match(values[chosen], levels(y))
   } else if (chosen == 1 || any(values != 0:1)) {
     frame$response <- as.vector(y) == values[chosen]

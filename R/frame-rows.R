@@ -47,7 +47,7 @@ missing_marker <- function(x, size) {
 
 #' Leave out rows with missing values, refuse infinite ones, and fingerprint
 #' @param frame A frame.
-#' @param spoilers Named list of other columns whose missing values drop a row.
+#' @param spoilers Named list of other columns that have missing values, which drop a row.
 #' @param na_action The user's `na.action`.
 #' @noRd
 drop_missing <- function(frame, spoilers, na_action) {
@@ -55,9 +55,9 @@ drop_missing <- function(frame, spoilers, na_action) {
   if (frame$size == 0) abort("no_rows", "The data have no rows.")
   shared <- shared_columns(frame)
   found <- digest(shared)
-  frame$fingerprint <- found[, c("hash_high", "hash_low"), drop = FALSE]
+  frame$fingerprint <- found[, 4:5, drop = FALSE]
   used <- seq_len(length(frame$variables) + !is.null(frame$weights))
-  gappy <- c(shared[used][found[used, "missing"] > 0], Filter(anyNA, spoilers))
+  gappy <- c(shared[used][found[used, "missing"] > 0], spoilers)
   if (length(gappy) > 0) {
     split <- engine_complete_rows(
       gappy, frame$rows, frame$size, engine_runtime()
@@ -82,11 +82,10 @@ drop_missing <- function(frame, spoilers, na_action) {
 #' @param na_action The user's value: a function or its name.
 #' @noRd
 read_na_action <- function(na_action) {
-  for (action in c("omit", "exclude", "fail", "pass")) {
-    name <- paste0("na.", action)
-    if (identical(na_action, name) ||
-      identical(na_action, getExportedValue("stats", name))) {
-      return(if (action == "pass") "fail" else action)
+  actions <- c(na.omit = "omit", na.exclude = "exclude", na.fail = "fail", na.pass = "fail")
+  for (name in names(actions)) {
+    if (identical(na_action, name) || identical(na_action, getExportedValue("stats", name))) {
+      return(actions[[name]])
     }
   }
   if (is.null(na_action)) {

@@ -118,10 +118,10 @@ typical_scenario <- function(fit, observed, size) {
   rows <- rep(weighted_rows(observed)[1], size)
   mean_of <- function(x) {
     typical <- take_rows(x, rows)
-    means <- apply(as.matrix(unclass(x)), 2, function(column) {
-      found <- tally(observed, replace(column, is.na(column), 0))
-      found$total / tally(observed, !is.na(column))$total
-    })
+    means <- vapply(if (is.matrix(x)) asplit(unclass(x), 2) else list(unclass(x)), function(column) {
+      found <- tally(observed, if (anyNA(column)) replace(column, is.na(column), 0) else column)
+      found$total / if (anyNA(column)) tally(observed, !is.na(column))$total else found$weight
+    }, 0)
     `attributes<-`(rep(unname(means), each = size), attributes(typical))
   }
   is_number <- function(x) !is_category(x) && !is.character(x)
@@ -132,17 +132,11 @@ typical_scenario <- function(fit, observed, size) {
     })
   )
   numbers <- names(Filter(is_number, observed$inputs))
-  weights <- row_weights(observed) %||% rep(1, length(used_rows(observed)))
   from_numbers <- integer()
   for (k in predictor_positions(fit)) {
     x <- observed$variables[[k]]
     if (is_category(x)) {
-      codes <- factor(
-        as.integer(take_rows(x, observed$rows)) + is.logical(x), seq_along(category_levels(x))
-      )
-      frame$shares[[names(frame$variables)[k]]] <- as.vector(tapply(
-        weights, codes, sum, default = 0
-      )) / sum(weights)
+      frame$shares[[names(frame$variables)[k]]] <- level_shares(x, observed)
     } else if (any(all.vars(observed$recipes[[k]]) %in% numbers)) {
       if (!all(names(frame_inputs(fit$frame, k)) %in% numbers)) {
         abort(
@@ -266,4 +260,19 @@ check_effects <- function(fit) {
   if (has_no_index(check_intact(fit))) check_finite_fit(fit, "An effect")
   if (isFALSE(fit$converged)) check_estimator(fit, "An effect")
   unclass(fit)
+}
+
+#' The weighted share of a frame's rows in each level of a categorical variable
+#' @param x Factor or logical vector.
+#' @param frame A frame.
+#' @noRd
+level_shares <- function(x, frame) {
+  levels <- category_levels(x)
+  codes <- take_rows(as.integer(x), frame$rows) + is.logical(x)
+  weights <- row_weights(frame)
+  if (is.null(weights)) {
+    return(tabulate(codes, length(levels)) / length(codes))
+  }
+  groups <- split(weights, structure(codes, levels = levels, class = "factor"))
+  unname(vapply(groups, sum, 0)) / sum(weights)
 }

@@ -34,13 +34,12 @@ check_comparable <- function(a, b) {
            {.code data = na.omit(data[all.vars(formula(larger))])}."
     )
   }
-  if (!same_values(row_response(a$frame), row_response(b$frame))) {
+  if (!same_on_rows(frame_response(a$frame), a$frame, frame_response(b$frame), b$frame)) {
     abort("not_nested", "The models differ in their outcome, event or reference category.")
   }
-  weights <- lapply(list(a$frame, b$frame), function(frame) {
-    row_weights(frame) %||% rep(1, frame$n)
-  })
-  if (!same_values(weights[[1]], weights[[2]], 1e-12) || a$frame$n != b$frame$n ||
+  weights <- lapply(list(a$frame, b$frame), function(frame) frame$weights %||% rep(1L, frame$size))
+  if (!same_on_rows(weights[[1]], a$frame, weights[[2]], b$frame, 1e-12) ||
+    a$frame$n != b$frame$n ||
     has_sampling_weights(a) != has_sampling_weights(b)) {
     abort(
       "different_weights", "The models were fitted with different weights.",
@@ -58,15 +57,26 @@ same_rows <- function(a, b) {
   if (length(used_rows(a)) != length(used_rows(b))) {
     return(FALSE)
   }
-  if (a$size == b$size && !identical(row_labels(a), row_labels(b)) &&
-    is.null(a$row_names) == is.null(b$row_names)) {
+  if (a$size == b$size && is.null(a$row_names) == is.null(b$row_names) &&
+    !identical(a[c("rows", "row_names")], b[c("rows", "row_names")]) &&
+    !identical(row_labels(a), row_labels(b))) {
     return(FALSE)
   }
   # Plain columns only: a basis such as poly() changes with the rows around it.
   shared <- intersect(names(Filter(is.symbol, a$recipes)), names(b$variables))
   all(vapply(shared, function(name) {
-    same_values(take_rows(a$variables[[name]], a$rows), take_rows(b$variables[[name]], b$rows))
+    same_on_rows(a$variables[[name]], a, b$variables[[name]], b)
   }, NA))
+}
+
+#' Do two columns agree, each on its own frame's rows?
+#' @param x,y Vectors over the data rows.
+#' @param a,b Their frames.
+#' @param tolerance As in `same_values()`.
+#' @noRd
+same_on_rows <- function(x, a, y, b, tolerance = 0) {
+  (identical(x, y) && identical(a$rows, b$rows)) ||
+    same_values(take_rows(x, a$rows), take_rows(y, b$rows), tolerance)
 }
 
 #' A frame's variables and offset laid over the data rows of another
@@ -101,7 +111,10 @@ nest <- function(smaller, larger) {
   for (k in shared) {
     own <- c(which(columns == k), ncol(made))
     floats <- k == 1 && has_thresholds(larger)
-    block <- reproduce_index(
+    block <- if (!floats && length(aliased_columns(larger)) == 0) {
+      match_terms(model$indexes[[k]], inner$indexes[[k]], larger$indexes[[k]]$design$term_of)
+    }
+    block <- block %||% reproduce_index(
       model, model$indexes[[k]], inner$indexes[[k]], floats,
       c(coefficient_names(smaller)[columns == k], "offset"), larger$tol %||% rank_tolerance
     )
@@ -110,6 +123,21 @@ nest <- function(smaller, larger) {
       block[seq_len(nrow(block)) > floats, ]
   }
   list(columns = made[, -ncol(made), drop = FALSE], shift = made[, ncol(made)])
+}
+
+#' As `reproduce_index()`, with no pass over the data, where one index only leaves out
+#' some of the other's terms; or else `NULL`
+#' @param outer,inner Engine indexes.
+#' @param term_of Integer vector: the term of each of the outer index's columns.
+#' @noRd
+match_terms <- function(outer, inner, term_of) {
+  positions <- vapply(inner$terms, function(term) {
+    Position(function(candidate) identical(candidate, term), outer$terms)
+  }, 0L)
+  if (!anyNA(positions) && identical(outer$offset, inner$offset)) {
+    columns <- unlist(lapply(positions, function(position) which(term_of == position)))
+    cbind(diag(length(term_of))[, columns, drop = FALSE], numeric(length(term_of)))
+  }
 }
 
 #' One index's columns and offset as combinations of another's columns

@@ -126,49 +126,51 @@ limited_residuals <- function(fit, type) {
   (y - mean) / sqrt(mean * (1 + parent / theta + (parent - mean)))
 }
 
-#' The logs of each row's probabilities of the event and of the other outcome
-#' @param fit An unclassed binary fit.
-#' @noRd
-log_probabilities <- function(fit) {
-  model <- engine_model(fit, rows = fit$frame$rows)
-  side <- separated_side(fit, model)
-  lapply(c(event = 1, other = 0), function(y) {
-    model$responses <- list(y)
-    logs <- row_values(model, engine_coefficients(fit), "value", "observed")
-    logs[side != 0] <- log(side[side != 0] == 2 * y - 1)
-    logs
-  })
-}
-
 #' A binary fit's unweighted residuals, exact however close a probability is to
 #' 0 or 1
 #' @param fit An unclassed binary fit.
 #' @param type String.
-#' @param y Numeric vector: the outcomes of the rows used, or others to try.
-#' @param logs List from `log_probabilities()`.
 #' @noRd
-binary_residuals <- function(fit, type, y = row_response(fit$frame),
-                             logs = log_probabilities(fit)) {
-  blend <- function(event, other) {
-    event <- y * event
-    other <- (1 - y) * other
-    replace(event, y == 0, 0) + replace(other, y == 1, 0)
+binary_residuals <- function(fit, type) {
+  model <- engine_model(fit, rows = fit$frame$rows)
+  y <- row_response(fit$frame)
+  if (!is_grouped(fit$frame)) {
+    return(case_residuals(fit, model, y, type))
   }
-  response <- blend(exp(logs$other), -exp(logs$event))
-  switch(type,
-    response = response,
-    pearson = blend(exp((logs$other - logs$event) / 2), -exp((logs$event - logs$other) / 2)),
-    deviance = sign(response) *
-      sqrt(2 * pmax(0, blend(log(y) - logs$event, log1p(-y) - logs$other))),
-    working = {
-      model <- engine_model(fit, rows = fit$frame$rows)
-      slopes <- lapply(c(event = 1, other = 0), function(outcome) {
-        model$responses <- list(outcome)
-        first_column(row_values(model, engine_coefficients(fit), "slope", "observed"))
-      })
-      # The slope of log(1 - P) is -P' / (1 - P), and that of log(P) is P' / P.
-      blend(-1 / slopes$other, -1 / slopes$event)
-    }
+  # A group's residual blends an event's and a non-event's.
+  blend <- function(type, event = identity, other = identity) {
+    each <- lapply(1:0, function(outcome) {
+      case_residuals(fit, replace(model, "responses", list(list(outcome))), outcome, type)
+    })
+    replace(y * event(each[[1]]), y == 0, 0) + replace((1 - y) * other(each[[2]]), y == 1, 0)
+  }
+  if (type != "deviance") {
+    return(blend(type))
+  }
+  squares <- blend(type, function(d) d^2 + 2 * log(y), function(d) d^2 + 2 * log1p(-y))
+  sign(blend("response")) * sqrt(pmax(0, squares))
+}
+
+#' The residuals of single binary cases
+#' @inheritParams binary_residuals
+#' @param model Its engine model, whose response is `y`.
+#' @param y Numeric vector of 0 and 1, or one of them for every row.
+#' @noRd
+case_residuals <- function(fit, model, y, type) {
+  coefficients <- engine_coefficients(fit)
+  if (type == "working") {
+    # The other outcome's log probability has slope -P' / (1 - P) for an event, and else P' / P.
+    model$responses <- list(1 - model$responses[[1]])
+    return(-1 / first_column(row_values(model, coefficients, "slope", "observed")))
+  }
+  logs <- row_values(model, coefficients, "value", "observed")
+  sign <- 2 * y - 1
+  side <- separated_side(fit, model)
+  if (any(side != 0)) logs[side != 0] <- log(side == sign)[side != 0]
+  sign * switch(type,
+    response = -expm1(logs),
+    pearson = exp(-logs / 2) * sqrt(-expm1(logs)),
+    deviance = sqrt(-2 * logs)
   )
 }
 
@@ -194,7 +196,9 @@ pad_excluded <- function(fit, x) {
 #' @param frame A frame for new data.
 #' @noRd
 over_new_rows <- function(x, frame) {
-  if (!is.null(frame$rows)) x <- take_rows(x, match(seq_len(frame$size), frame$rows))
+  if (!is.null(frame$rows)) {
+    x <- take_rows(x, replace(rep(NA_integer_, frame$size), frame$rows, seq_along(frame$rows)))
+  }
   frame$rows <- NULL
   name_rows(x, frame)
 }

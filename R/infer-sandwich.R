@@ -60,7 +60,7 @@ sandwich_variance <- function(fit, model, type, cluster, bread) {
 sampled_units <- function(frame, cluster) {
   rows <- which((frame$unweighted$weights %||% frame$weights) > 0)
   if (!is.null(cluster)) {
-    return(sum(engine_count_codes(cluster[[1]], max(cluster[[1]]), rows) > 0))
+    return(sum(engine_used_codes(cluster[[1]], max(cluster[[1]]), rows)))
   }
   if (is.null(frame_counts(frame))) length(rows) else sum(frame_counts(frame)[rows])
 }
@@ -160,9 +160,9 @@ over_clusterings <- function(model, cluster, squares) {
   for (ways in seq_along(cluster)) {
     for (chosen in utils::combn(length(cluster), ways, simplify = FALSE)) {
       codes <- if (ways == 1) cluster[[chosen]] else group_codes(cluster[chosen])
-      count <- sum(engine_count_codes(
+      count <- sum(engine_used_codes(
         codes, max(codes), if (is.null(model$weights)) model$rows else weighted_rows(model)
-      ) > 0)
+      ))
       if (count < 2) {
         abort(
           "bad_argument",

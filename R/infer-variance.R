@@ -19,14 +19,15 @@ variance_types <- c(
 #' @param family String: the engine's family.
 #' @noRd
 check_variance_type <- function(type, cluster, family) {
-  if (type %in% c("HC2", "HC3") && !is.null(cluster)) {
+  needs_leverage <- type == "HC2" || type == "HC3"
+  if (needs_leverage && !is.null(cluster)) {
     abort(
       "bad_argument", "{type} corrects single cases, so it cannot be clustered.",
       i = "With {.arg cluster}, leave {.arg vcov} out, or use {.val HC0},
            {.val HC1} or {.val robust}."
     )
   }
-  if (type %in% c("HC2", "HC3") && !has_leverage(family)) {
+  if (needs_leverage && !has_leverage(family)) {
     abort(
       "bad_argument", "{type} needs each case's leverage, which this model does not define.",
       i = "Use {.code vcov = \"robust\"}, {.val HC0} or {.val HC1}."

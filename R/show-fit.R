@@ -107,11 +107,11 @@ coefficient_table <- function(fit) {
   # Biased estimates have no test.
   statistics <- fit$coefficients / if (is.null(fit$shrinkage)) errors else NA
   p <- if (df > 0) 2 * stats::pt(-abs(statistics), df) else NaN * statistics
-  letter <- if (is.finite(df)) "t" else "z"
-  matrix(c(fit$coefficients, errors, statistics, p), ncol = 4, dimnames = list(
-    names(fit$coefficients),
-    c("Estimate", "Std. Error", paste(letter, "value"), paste0("Pr(>|", letter, "|)"))
-  ))
+  test <- if (is.finite(df)) c("t value", "Pr(>|t|)") else c("z value", "Pr(>|z|)")
+  table <- c(fit$coefficients, errors, statistics, p, use.names = FALSE)
+  dim(table) <- c(length(errors), 4)
+  dimnames(table) <- list(names(fit$coefficients), c("Estimate", "Std. Error", test))
+  table
 }
 
 #' Standardized coefficients of a linear fit with an intercept, or else `NULL`

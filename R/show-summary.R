@@ -23,12 +23,13 @@
 summary.socreg_fit <- function(object, level = 0.95, ...) {
   check_dots(...)
   fit <- unclass(check_fit(object))
-  aliased <- seq_along(fit$coefficients) %in% aliased_columns(fit)
+  aliased <- logical(length(fit$coefficients))
+  aliased[aliased_columns(fit)] <- TRUE
+  names(aliased) <- names(fit$coefficients)
   summary <- list(
     fit = object, level = check_level(level), call = fit$call,
     coefficients = coefficient_table(fit)[!aliased, , drop = FALSE],
-    aliased = stats::setNames(aliased, names(fit$coefficients)),
-    df = c(fit$rank, fit$df.residual, length(aliased))
+    aliased = aliased, df = c(fit$rank, fit$df.residual, length(aliased))
   )
   if (is_least_squares(fit)) {
     r2 <- linear_r_squared(fit)
@@ -41,12 +42,8 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
       }
     ))
   } else {
-    summary <- c(
-      summary,
-      fit[intersect(
-        names(fit), c("deviance", "null.deviance", "df.residual", "df.null", "iter", "sigma")
-      )]
-    )
+    shared <- c("deviance", "null.deviance", "df.residual", "df.null", "iter", "sigma")
+    summary <- c(summary, fit[names(fit) %in% shared])
   }
   class(summary) <- "socreg_summary"
   summary

@@ -48,15 +48,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// engine_count_codes
-Rcpp::IntegerVector engine_count_codes(const Rcpp::IntegerVector& codes, const int levels, SEXP rows);
-RcppExport SEXP _socreg_engine_count_codes(SEXP codesSEXP, SEXP levelsSEXP, SEXP rowsSEXP) {
+// engine_used_codes
+Rcpp::LogicalVector engine_used_codes(const Rcpp::IntegerVector& codes, const int levels, SEXP rows);
+RcppExport SEXP _socreg_engine_used_codes(SEXP codesSEXP, SEXP levelsSEXP, SEXP rowsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type codes(codesSEXP);
     Rcpp::traits::input_parameter< const int >::type levels(levelsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(engine_count_codes(codes, levels, rows));
+    rcpp_result_gen = Rcpp::wrap(engine_used_codes(codes, levels, rows));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -236,7 +236,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_socreg_engine_digest", (DL_FUNC) &_socreg_engine_digest, 2},
     {"_socreg_engine_complete_rows", (DL_FUNC) &_socreg_engine_complete_rows, 4},
     {"_socreg_engine_tally", (DL_FUNC) &_socreg_engine_tally, 4},
-    {"_socreg_engine_count_codes", (DL_FUNC) &_socreg_engine_count_codes, 3},
+    {"_socreg_engine_used_codes", (DL_FUNC) &_socreg_engine_used_codes, 3},
     {"_socreg_engine_code_values", (DL_FUNC) &_socreg_engine_code_values, 2},
     {"_socreg_engine_from_integer64", (DL_FUNC) &_socreg_engine_from_integer64, 1},
     {"_socreg_engine_least_squares", (DL_FUNC) &_socreg_engine_least_squares, 2},

@@ -1,5 +1,4 @@
 // R's entry points for reading data columns before a fit.
-#include <array>
 #include <cstring>
 #include <limits>
 #include <unordered_map>
@@ -74,12 +73,11 @@ Rcpp::List engine_complete_rows(const Rcpp::List& columns, SEXP rows,
   int* next_kept = kept.begin();
   int* next_dropped = dropped.begin();
   for (std::ptrdiff_t i = 0; i < used.count; ++i) {
-    // Arithmetic in place of a branch, which would be mispredicted.
-    const std::ptrdiff_t drop = missing[i] != 0 ? 1 : 0;
-    const std::array<int*, 2> places = {next_kept, next_dropped};
-    *places[drop] = static_cast<int>(used[i] + drop * (i - used[i]) + 1);
-    next_kept += 1 - drop;
-    next_dropped += drop;
+    if (missing[i] != 0) {
+      *next_dropped++ = static_cast<int>(i + 1);
+    } else {
+      *next_kept++ = static_cast<int>(used[i] + 1);
+    }
   }
   return Rcpp::List::create(Named("kept") = kept, Named("dropped") = dropped);
 }
@@ -94,19 +92,23 @@ Rcpp::List engine_tally(SEXP x, SEXP weights, SEXP rows, const int size) {
       Named("highest") = result.highest, Named("all_whole") = result.all_whole);
 }
 
-// How many of the rows have each code from 1 to `levels`.
+// Whether any of the rows has each code from 1 to `levels`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector engine_count_codes(const Rcpp::IntegerVector& codes,
-                                       const int levels, SEXP rows) {
+Rcpp::LogicalVector engine_used_codes(const Rcpp::IntegerVector& codes,
+                                      const int levels, SEXP rows) {
   const Rows used = as_rows(rows, codes.size());
   const int* const values = codes.begin();
-  Rcpp::IntegerVector counts(levels);
-  int* const out = counts.begin();
-  for (std::ptrdiff_t i = 0; i < used.count; ++i) {
+  Rcpp::LogicalVector found(levels);
+  int* const out = found.begin();
+  int unseen = levels;
+  for (std::ptrdiff_t i = 0; i < used.count && unseen > 0; ++i) {
     const int code = values[used[i]];
-    if (code >= 1 && code <= levels) ++out[code - 1];
+    if (code >= 1 && code <= levels && out[code - 1] == FALSE) {
+      out[code - 1] = TRUE;
+      --unseen;
+    }
   }
-  return counts;
+  return found;
 }
 
 // Numbers the distinct bit patterns of x in order of appearance: `firsts` holds

@@ -7,12 +7,14 @@ namespace {
 template <class Value>
 void gather(const Rows& rows, const Value& value, double* out) {
   if (rows.numbers == nullptr) {
+#pragma GCC unroll 4
     for (std::ptrdiff_t i = 0; i < rows.count; ++i) {
       out[i] = value(rows.first + i);
     }
     return;
   }
   const int* numbers = rows.numbers + rows.first;
+#pragma GCC unroll 4
   for (std::ptrdiff_t i = 0; i < rows.count; ++i) {
     out[i] = value(static_cast<std::ptrdiff_t>(numbers[i]) - 1);
   }

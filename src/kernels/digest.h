@@ -20,44 +20,53 @@ SOCREG_INLINE Bits mix(const Vec v, const Bits key) {
   return keyed ^ (keyed >> 29);
 }
 
-template <class Number>
-Digest digest(const Number* x, const std::ptrdiff_t first,
-              const std::ptrdiff_t last) {
-  constexpr double kInfinity = __builtin_inf();
-  Bits key{}, hash{}, missing{};
-  for (int lane = 0; lane < kLanes; ++lane) {
-    key[lane] = static_cast<std::uint64_t>(first + lane) * kPositionKey;
-  }
-  Vec lowest = splat(kInfinity);
-  Vec highest = -lowest;
-  Number rest[kLanes];
-  for (std::ptrdiff_t i = first; i < last; i += kLanes) {
-    const Number* next = x + i;
-    if (__builtin_expect(i + kLanes > last, 0)) {
-      // Spare lanes repeat a value, which leaves the range as it is. Their
-      // share of the hash is taken out in advance.
-      for (int lane = 0; lane < kLanes; ++lane) {
-        rest[lane] = next[i + lane < last ? lane : 0];
-      }
-      next = rest;
-      const Bits spare = mix(load_marking_missing(next), key);
-      for (std::ptrdiff_t lane = last - i; lane < kLanes; ++lane) {
-        hash[lane] -= spare[lane];
-      }
-    }
-    const Vec v = load_marking_missing(next);
-    hash += mix(v, key);
-    key += static_cast<std::uint64_t>(kLanes) * kPositionKey;
+// Each lane's part of a digest.
+struct LaneDigests {
+  Bits hash, missing;
+  Vec lowest, highest;
+
+  SOCREG_INLINE void add(const Vec v, const Bits mixed) {
+    hash += mixed;
     lowest = min(v, lowest);
     highest = max(v, highest);
     missing |= reinterpret_cast<Bits>(v != v);
   }
+};
+
+template <class Number>
+Digest digest(const Number* x, const std::ptrdiff_t first,
+              const std::ptrdiff_t last) {
+  constexpr double kInfinity = __builtin_inf();
+  Bits position{};
+  for (int lane = 0; lane < kLanes; ++lane) position[lane] = lane;
+  Bits key = (position + first) * kPositionKey;
+  LaneDigests lanes{{}, {}, splat(kInfinity), splat(-kInfinity)};
+  std::ptrdiff_t i = first;
+  for (; i + kLanes <= last; i += kLanes) {
+    const Vec v = load_marking_missing(x + i);
+    lanes.add(v, mix(v, key));
+    key += static_cast<std::uint64_t>(kLanes) * kPositionKey;
+  }
+  if (i < last) {
+    // Spare lanes repeat a value, which leaves the range as it is.
+    Number rest[kLanes];
+    for (int lane = 0; lane < kLanes; ++lane) {
+      rest[lane] = x[i + lane < last ? i + lane : i];
+    }
+    const Vec v = load_marking_missing(rest);
+    const auto count = static_cast<std::uint64_t>(last - i);
+    lanes.add(v, mix(v, key) & reinterpret_cast<Bits>(position < count));
+  }
+  // Indexing the running sums themselves would keep them out of registers.
+  const LaneDigests ends = lanes;
   Digest result = {0, kInfinity, -kInfinity, false};
   for (int lane = 0; lane < kLanes; ++lane) {
-    result.hash += hash[lane];
-    if (lowest[lane] < result.lowest) result.lowest = lowest[lane];
-    if (highest[lane] > result.highest) result.highest = highest[lane];
-    if (missing[lane] != 0) result.any_missing = true;
+    result.hash += ends.hash[lane];
+    if (ends.lowest[lane] < result.lowest) result.lowest = ends.lowest[lane];
+    if (ends.highest[lane] > result.highest) {
+      result.highest = ends.highest[lane];
+    }
+    if (ends.missing[lane] != 0) result.any_missing = true;
   }
   return result;
 }

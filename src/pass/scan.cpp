@@ -26,6 +26,12 @@ void for_each_segment(const Runtime& runtime, const std::ptrdiff_t size,
   });
 }
 
+// Quicker than trunc(), which is a call on the baseline instruction set.
+bool is_whole(const double v) {
+  return !(std::abs(v) < 0x1p52) ||
+         v == static_cast<double>(static_cast<std::int64_t>(v));
+}
+
 }  // namespace
 
 std::vector<Digest> digest_columns(const Runtime& runtime,
@@ -82,24 +88,28 @@ std::vector<char> mark_missing(const Runtime& runtime,
 Tally tally(const Kernels& kernels, const Source& x, const Source& weights,
             const Rows& rows) {
   Tally result{0, 0, 0, kInfinity, -kInfinity, true};
-  const ColumnBuffer buffer(2);
+  const ColumnBuffer buffer(3);
   double* const value = buffer[0];
   double* const weight = buffer[1];
   for (std::ptrdiff_t from = 0; from < rows.count; from += kBlockRows) {
     const Rows run = rows.run(from, kBlockRows);
     x.read(kernels, run, 0, value);
     weights.read(kernels, run, 0, weight);
-    int used = 0;
-    for (std::ptrdiff_t i = 0; i < run.count; ++i) {
-      if (weight[i] == 0) continue;
-      ++used;
-      const double v = value[i];
-      if (v < result.lowest) result.lowest = v;
-      if (v > result.highest) result.highest = v;
-      if (x.reals != nullptr && result.all_whole && std::abs(v) < 0x1p52) {
-        result.all_whole =
-            v == static_cast<double>(static_cast<std::int64_t>(v));
+    std::ptrdiff_t used = run.count;
+    const double* counted = value;
+    if (!weights.is_constant() || weights.constant == 0) {
+      used = 0;
+      for (std::ptrdiff_t i = 0; i < run.count; ++i) {
+        buffer[2][used] = value[i];
+        used += weight[i] != 0 ? 1 : 0;
       }
+      counted = buffer[2];
+    }
+    const Digest range = kernels.digest_reals(counted, 0, used);
+    result.lowest = std::min(result.lowest, range.lowest);
+    result.highest = std::max(result.highest, range.highest);
+    if (x.reals != nullptr && result.all_whole) {
+      result.all_whole = std::all_of(counted, counted + used, is_whole);
     }
     result.rows += used;
     result.weight += kernels.sum(weight, run.padded());
