@@ -72,7 +72,7 @@ as_categories <- function(x, name, rows, as_read) {
   }
   if (as_read) {
     present <- engine_used_codes(x, nlevels(x), rows)
-    check_not_numbers(utils::head(levels(x)[present], 1000), name, is_text)
+    check_not_numbers(levels(x)[present & cumsum(present) <= 1000], name, is_text)
     if (is_text && sum(present) > 10) check_not_dates(levels(x)[present], name)
   }
   blank <- is_blank(levels(x))

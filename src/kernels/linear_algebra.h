@@ -125,7 +125,7 @@ SOCREG_INLINE void flush(const Triple& total, const std::ptrdiff_t count,
 }
 
 SOCREG_INLINE void cross_tile(const TileSide& left, const TileSide& right,
-                              const double* weight, const int rows, double* out,
+                              const int rows, double* out,
                               const std::ptrdiff_t stride,
                               const std::uintptr_t fetch_a,
                               const std::uintptr_t fetch_b) {
@@ -133,9 +133,7 @@ SOCREG_INLINE void cross_tile(const TileSide& left, const TileSide& right,
   for (std::ptrdiff_t i = 0; i < rows; i += kLanes) {
     prefetch(fetch_a + i * sizeof(double));
     prefetch(fetch_b + i * sizeof(double));
-    const Vec w = load(weight + i);
-    const Triple x = {load(left.a + i) * w, load(left.b + i) * w,
-                      load(left.c + i) * w};
+    const Triple x = {load(left.a + i), load(left.b + i), load(left.c + i)};
     add_product(x, load(right.a + i), first);
     add_product(x, load(right.b + i), second);
     add_product(x, load(right.c + i), third);
@@ -154,11 +152,16 @@ inline void cross(const Columns a, const Columns b, const double* weight,
   const auto idle = reinterpret_cast<std::uintptr_t>(weight);
   std::ptrdiff_t next = 0;
   for (std::ptrdiff_t j = 0; j < b.count; j += 3) {
-    const TileSide right = tile_side(b, j);
+    // These three columns are weighted once, for all the tiles that use them.
+    alignas(64) double weighted[3][kColumnStride];
+    const TileSide plain = tile_side(b, j);
+    multiply(plain.a, weight, 0, rows, weighted[0]);
+    multiply(plain.b, weight, 0, rows, weighted[1]);
+    multiply(plain.c, weight, 0, rows, weighted[2]);
+    const TileSide right = {weighted[0], weighted[1], weighted[2], plain.count};
     for (std::ptrdiff_t i = a.first == b.first ? j : 0; i < a.count; i += 3) {
       const std::ptrdiff_t last = next + each - 1;
-      cross_tile(tile_side(a, i), right, weight, rows, out + j * stride + i,
-                 stride,
+      cross_tile(tile_side(a, i), right, rows, out + j * stride + i, stride,
                  next < upcoming.count ? upcoming.addresses[next] : idle,
                  last < upcoming.count ? upcoming.addresses[last] : idle);
       next += each;
