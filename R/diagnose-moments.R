@@ -33,7 +33,7 @@ centred_moments <- function(fit) {
   outcome <- frame_response(frame)
   if (!is.null(frame$offset) && is_least_squares(fit)) outcome <- unclass(outcome) - frame$offset
   root <- moment_root(
-    engine_model(fit, rows = frame$rows),
+    engine_model(fit, rows = informing_rows(fit, fit$indexes[[1]]$where)),
     c(list(list()), engine_terms(design, frame), list(list(outcome)))
   )
   centred <- root[-1, -1, drop = FALSE]

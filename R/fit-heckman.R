@@ -170,7 +170,7 @@ estimate_two_steps <- function(fit) {
       i = "Add to {.arg selection} a predictor that {.arg formula} lacks."
     )
   }
-  slope <- solved$coefficients[-first]
+  slope <- solved$coefficients[length(first) + 1]
   shrinkage <- tally(linear, over_data_rows(mills * (mills + index), model))
   fit$sigma <- sqrt((solved$residual_squares + slope^2 * shrinkage$total) / shrinkage$weight)
   fit$rho <- slope / fit$sigma

@@ -151,6 +151,11 @@ record_edge <- function(fit, solution, edge) {
   solution$status <- "converged"
   fit <- record_maximum(fit, solution)
   fit$bread[] <- NA
+  if (fit$family == "cragg") {
+    # Its probit is a likelihood of its own, which the amounts do not touch.
+    own <- coefficient_roles(fit)$index[estimated_columns(fit)] == 2
+    fit$bread[own, own] <- invert(solution$information[own, own, drop = FALSE])
+  }
   if (fit$family != "heckman") fit$coefficients[coefficient_roles(fit)$index == 1] <- NA
   fit$coefficients[abs(edge)] <- edge * Inf
   fit$boundary <- if (fit$family == "heckman") "correlation" else "log_sigma rises"

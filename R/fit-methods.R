@@ -68,6 +68,9 @@ sigma.socreg_fit <- function(object, ...) {
   if ("log_sigma" %in% names(object$coefficients)) {
     return(exp(object$coefficients[["log_sigma"]]))
   }
+  if (!is.null(object$kind) && !object$family %in% c("poisson", "heckman_steps")) {
+    abort("invalid_statistic", "This model has no error SD: {model_title(object)}.")
+  }
   object[["sigma"]] %||% sqrt(mean_square_error(object))
 }
 

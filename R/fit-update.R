@@ -47,6 +47,9 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
   for (name in intersect(c("formula", "variance", "groups", "selection"), names(call))) {
     call[[name]] <- eval(as.call(as.list(call[[name]])), list2env(as.list(own), parent = env))
   }
+  if (!is.null(call$selection) && "." %in% all.vars(changes$selection)) {
+    changes$selection <- stats::update.formula(call$selection, eval(changes$selection, env))
+  }
   call <- as.call(utils::modifyList(as.list(call), changes))
   if (!evaluate) {
     return(call)

@@ -28,7 +28,7 @@ code_numeric_outcome <- function(frame) {
   y <- frame$variables[[1]]
   name <- names(frame$variables)[1]
   if (is.factor(y)) {
-    numerals <- suppressWarnings(!anyNA(as.numeric(levels(y))))
+    numerals <- all(validEnc(levels(y))) && suppressWarnings(!anyNA(as.numeric(levels(y))))
     if (numerals) abort_numbers_as_text(name, NULL, levels(y))
     abort(
       "bad_outcome",

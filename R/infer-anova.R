@@ -27,7 +27,8 @@
 #'   Models must have the same outcome, rows and weights, and must really be
 #'   nested. All of this is checked. A logit is nested in a scobit, and a Poisson in a
 #'   negative binomial, with a p-value that allows for theta's boundary. A term is tested
-#'   in every equation that shares the first formula.
+#'   in every equation that shares the first formula. Where the second has its own, `drop1()`
+#'   lists its terms too, named as its coefficients are, as in `zero_age`.
 #' @references DeMaris (2004), chapters 3 and 7.
 #' @examples
 #' short <- fit_ols(salary ~ years_since_phd, professors)
@@ -191,13 +192,21 @@ nested_table <- function(fits, largest, test) {
     c("Resid. Df", "Resid. Dev", "Df", "Deviance")
   }
   if (test == "Wald") table <- table[c(1, 3)]
-  formulas <- vapply(fits, function(fit) expression_name(stats::formula(fit)), "")
+  formulas <- vapply(fits, formula_text, "")
   fitters <- vapply(fits, function(fit) sub("fit_", "", as.character(fit$call[[1]])), "")
   if (length(unique(fitters)) > 1) formulas <- paste0(formulas, " (", fitters, ")")
   anova_table(
     c(table, test_columns(c(list(NULL), tests), test, largest)), seq_along(fits),
     largest, test, paste0("Model ", seq_along(fits), ": ", formulas, collapse = "\n")
   )
+}
+
+#' A fit's formula as text, with its selection equation if it has one
+#' @param fit A fit.
+#' @noRd
+formula_text <- function(fit) {
+  formulas <- c(stats::formula(fit), fit$parts$selection$formula)
+  paste(vapply(formulas, expression_name, ""), collapse = ", selection ")
 }
 
 #' Refuse to test with a plain variance what the user gave a robust one

@@ -32,6 +32,7 @@ bootstrap_fit <- function(fit, replicates = 1000, cluster = NULL, level = 0.95, 
   check_finite_fit(fit, "The bootstrap")
   check_number(replicates, 2, 1e7, whole = TRUE)
   check_level(level)
+  if (length(fit$coefficients) == 0) abort("bad_formula", "The model has no coefficients.")
   clusters <- if (is.null(cluster)) {
     fit$frame$cluster
   } else {

@@ -9,10 +9,11 @@
 #' @return Named list. Each has its `name`; the `positions` of the variables that
 #'   follow it; its `values`; `levels` if categorical; and `is_variable` if it is
 #'   set directly as the one variable at `positions`.
+#' @param among Integer positions of the variables. The default leaves out offsets.
 #' @noRd
-list_foci <- function(fit) {
+list_foci <- function(fit, among = focus_positions(fit)) {
   frame <- fit$frame
-  inputs <- frame_inputs(frame, focus_positions(fit))
+  inputs <- frame_inputs(frame, among)
   foci <- list()
   for (name in names(inputs)) {
     positions <- dependent_variables(fit, name)
@@ -118,7 +119,8 @@ typical_scenario <- function(fit, observed, size) {
   rows <- rep(weighted_rows(observed)[1], size)
   mean_of <- function(x) {
     typical <- take_rows(x, rows)
-    means <- vapply(if (is.matrix(x)) asplit(unclass(x), 2) else list(unclass(x)), function(column) {
+    columns <- if (is.matrix(x)) asplit(unclass(x), 2) else list(unclass(x))
+    means <- vapply(columns, function(column) {
       found <- tally(observed, if (anyNA(column)) replace(column, is.na(column), 0) else column)
       found$total / if (anyNA(column)) tally(observed, !is.na(column))$total else found$weight
     }, 0)

@@ -144,11 +144,18 @@ profile_root <- function(fit, model, row, column, path, target) {
   bracket <- c(0, Inf)
   known <- list(distance = 0, coefficients = fit$finite_solution)
   distance <- target
+  last <- list(distance = 0, root = 0)
   for (step in 1:100) {
     start <- known$coefficients + (distance - known$distance) * path
     point <- maximise_holding(fit, column, start, model)
     root <- sqrt(2 * max(0, top - point$value))
     is_inside <- isTRUE(root < target)
+    # The likelihood has levelled off, on its way to a limit that the test does not reject.
+    is_level <- distance >= 2 * last$distance & abs(root - last$root) < 1e-5
+    if (is_inside && any(is_level, distance > 1e4)) {
+      return(path[column] * Inf)
+    }
+    if (is_inside) last <- list(distance = distance, root = root)
     bracket[2 - is_inside] <- distance
     if (point$status == "converged") {
       known <- list(distance = distance, coefficients = point$coefficients)
@@ -162,10 +169,11 @@ profile_root <- function(fit, model, row, column, path, target) {
     if (!isTRUE(proposal > bracket[1] && proposal < min(bracket[2], 2 * distance))) {
       proposal <- if (is.finite(bracket[2])) mean(bracket) else 2 * distance
     }
-    if (is_inside && distance > 1e4) {
-      return(path[column] * Inf)
-    }
     distance <- proposal
   }
+  warn(
+    "not_converged", "A profile limit of {.var {names(fit$coefficients)[column]}} was not found.",
+    i = "The likelihood is too flat there. The limit is NA."
+  )
   NA_real_
 }

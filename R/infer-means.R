@@ -42,7 +42,7 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
   adjust <- check_choice(adjust, c("holm", "bonferroni", "none"))
   check_level(level)
   targets <- read_targets(fit, type, counts)
-  foci <- list_foci(fit)
+  foci <- list_foci(fit, predictor_positions(fit))
   by <- if (!is.null(by)) check_foci(by, foci, fit, "by")
   given <- read_at(if (!identical(at, "means")) at, foci, fit)
   defaults <- read_at(lapply(foci[setdiff(by, names(given))], focus_groups, fit), foci, fit)
@@ -79,7 +79,7 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
   new_table(
     cbind(shown, table), "socreg_means",
     paste(if (is_binary) "Adjusted probabilities:" else "Adjusted means:", attr(targets, "phrase")),
-    c(others_note(others, foci), variance_note(fit)),
+    c(others_note(others, list_foci(fit)), variance_note(fit), fit$notices$separation[1]),
     titles = c(estimate = if (is_binary) "Probability" else "Mean", inference_titles(fit, level)),
     comparisons = compare_means(fit, means, grid, by, adjust, level)
   )

@@ -27,8 +27,9 @@ one_target <- function(phrase, request, scale = "identity") {
 #' @param counts The user's value: the counts whose probabilities are wanted.
 #' @param also Character vector: other types that the caller handles itself.
 #' @return List of targets, with attributes `type` and `phrase`.
+#' @param argument String: what the user called `type`.
 #' @noRd
-read_targets <- function(fit, type = "response", counts = NULL, also = NULL) {
+read_targets <- function(fit, type = "response", counts = NULL, also = NULL, argument = "type") {
   types <- if (is.null(fit$kind)) {
     scale <- if (is_least_squares(fit)) "identity" else "logit"
     list(response = one_target(response_phrase(fit), "mean", scale))
@@ -46,7 +47,7 @@ read_targets <- function(fit, type = "response", counts = NULL, also = NULL) {
   if (!is.null(fit$frame$categories)) types$probability <- types$response
   is_count <- identical(fit$kind, "count")
   if (identical(type, "probs")) type <- "probability"
-  type <- check_choice(type, c(names(types), if (is_count) "probability", also), "type")
+  type <- check_choice(type, c(names(types), if (is_count) "probability", also), argument)
   if (is_count && type == "probability") types[[type]] <- count_targets(fit, counts)
   if (!is.null(counts) && !(is_count && type == "probability")) {
     abort("bad_argument", "{.arg counts} is for a count model's {.code type = \"probability\"}.")

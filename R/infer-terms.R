@@ -70,8 +70,24 @@ term_table <- function(fit, test, type) {
   anova_table(
     c(columns, test_columns(tests, test, fit, if (test == "F") "F value" else "F")), rows, fit,
     test,
-    paste0("Outcome: ", outcome_phrase(fit), "\n", detail[[type]])
+    paste0("Outcome: ", outcome_phrase(fit), "\n", detail[[type]], first_equation_note(fit))
   )
+}
+
+#' A fit's second index if it has a formula of its own, or else `NULL`
+#' @param fit A fit.
+#' @noRd
+own_second_index <- function(fit) {
+  if (length(fit$indexes) > 1 && isFALSE(fit$indexes[[2]]$follows)) fit$indexes[[2]]
+}
+
+#' A heading's line on the terms that a table leaves out, if any
+#' @param fit A fit.
+#' @noRd
+first_equation_note <- function(fit) {
+  if (!is.null(own_second_index(fit))) {
+    "\nThese are the first equation's terms. drop1() tests the second's too."
+  }
 }
 
 #' What one term adds: its df, its gain in deviance, and its test
@@ -114,17 +130,27 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
   fit <- check_intact(object)
   check_estimator(fit, "A test of terms")
   test <- choose_test(list(fit), test)
-  design <- fit_design(fit)
+  second <- own_second_index(fit)
+  first <- fit_design(fit)$labels
+  labels <- c(first, sprintf("%s%s", second$prefix, second$design$labels))
   if (missing(scope)) {
-    scope <- stats::drop.scope(fit$terms)
+    scope <- c(stats::drop.scope(fit$terms), if (!is.null(second)) {
+      sprintf("%s%s", second$prefix, stats::drop.scope(second$design$formula))
+    })
   } else if (!is.character(scope)) {
     scope <- attr(stats::terms(stats::update.formula(fit$terms, scope)), "term.labels")
   }
-  for (label in setdiff(scope, design$labels)) {
-    abort("bad_argument", "The model has no term {.code {label}}.", suggest(label, design$labels))
+  for (label in setdiff(scope, labels)) {
+    abort("bad_argument", "The model has no term {.code {label}}.", suggest(label, labels))
   }
-  fits <- with_progress("Testing", lapply(match(scope, design$labels), function(term) {
-    sub_model(fit, seq_along(design$terms)[-term])
+  fits <- with_progress("Testing", lapply(match(scope, labels), function(term) {
+    if (term <= length(first)) {
+      return(sub_model(fit, seq_along(first)[-term]))
+    }
+    kept <- seq_along(second$design$terms)[length(first) - term]
+    fit$indexes[[2]]$design <- keep_terms(second$design, kept)
+    fit$indexes[[2]]$basis <- fit$start <- NULL
+    estimate(fit)
   }))
   single_term_table(fit, fits, scope, test, k, lapply(fits, compare_pair, fit, test), "dropped")
 }
@@ -177,7 +203,10 @@ single_term_table <- function(fit, fits, scope, test, k, tests, verb) {
   }
   anova_table(
     c(columns, test_columns(tests, test, fit, "F value")), c("<none>", scope), fit, test,
-    paste0("Model: ", expression_name(stats::formula(fit)), "\nEach term is ", verb, " in turn.")
+    paste0(
+      "Model: ", formula_text(fit), "\nEach term is ", verb, " in turn",
+      if (!is.null(own_second_index(fit))) ", in one equation", "."
+    )
   )
 }
 

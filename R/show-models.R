@@ -232,6 +232,11 @@ table_notes <- function(fits, titles) {
   is_biased <- vapply(fits, inherits, NA, "socreg_shrunk")
   unname(c(
     describe("Outcome", lapply(fits, outcome_phrase)),
+    describe("Zero part", lapply(fits, function(fit) {
+      if (identical(fit$kind, "count") && length(equations(fit)) > 1) {
+        tolower(fit$indexes[[2]]$title)
+      }
+    })),
     describe(
       "Weights",
       lapply(fits, function(fit) if (!is.null(fit$frame$weight_type)) weights_phrase(fit))

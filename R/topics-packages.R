@@ -26,10 +26,12 @@
 #' * `vcovHC()` defaults to HC0 for a model that has no leverages.
 #' * Clusters named by a formula are taken only from data that are unchanged since the fit.
 #' * `lrtest()` refuses robust errors and sampling weights, and it and `waldtest()` refuse
-#'   fits on different rows.
+#'   fits that [anova()] would not compare. Its p-value allows for theta's boundary.
 #' * Ridge and principal components fits have no p-values or intervals anywhere, and
 #'   infinite coefficients are refused.
 #' * emmeans describes \eqn{x'b} where there is one equation, and otherwise the response.
+#'   For a response, an exposure is a covariate: set it with `at`, and not with `offset`.
+#'   Frequencies count as repeated rows, up to 10,000,000 cases.
 #' * marginaleffects averages over rows. For a weighted fit, give it `wts`.
 #' @examplesIf requireNamespace("lmtest") && requireNamespace("sandwich")
 #' fit <- fit_probit(working ~ young_children + age, wives)

@@ -26,7 +26,7 @@ base_counterpart <- function(fit) {
     )
   }
   is_linear <- fit$family == "least_squares"
-  base <- if (is_linear) as_lm(fit) else as_glm(fit)
+  base <- guard_peer(if (is_linear) as_lm(fit) else as_glm(fit))
   c(base, list(fitter = if (is_linear) "lm" else "glm", errors = sqrt(diag(stats::vcov(base)))))
 }
 
@@ -35,11 +35,7 @@ base_counterpart <- function(fit) {
 #' @param peer Function that gives the `fitter`, and named `coefficients` and `errors`.
 #' @noRd
 peer_result <- function(fit, peer) {
-  found <- withCallingHandlers(peer(fit), error = function(e) {
-    if (!inherits(e, "rlib_error_package_not_found")) {
-      abort("base_failed", "The other fitter failed on this model.", x = "{conditionMessage(e)}")
-    }
-  })
+  found <- guard_peer(peer(fit))
   for (part in c("coefficients", "errors")) found[[part]] <- found[[part]][names(fit$coefficients)]
   found
 }
@@ -115,4 +111,15 @@ survreg_counterpart <- function(fit) {
     fitter = "survreg", coefficients = named(c(base$coefficients, log(base$scale))),
     errors = named(sqrt(diag(base$var)))
   )
+}
+
+#' Run another fitter, and say so if it fails
+#' @param code Expression, evaluated lazily.
+#' @noRd
+guard_peer <- function(code) {
+  withCallingHandlers(code, error = function(e) {
+    if (!inherits(e, c("rlib_error_package_not_found", "socreg_error"))) {
+      abort("base_failed", "The other fitter failed on this model.", x = "{conditionMessage(e)}")
+    }
+  })
 }

@@ -19,7 +19,8 @@ generics::augment
 #' @param x A socreg fit.
 #' @param conf.int Logical: add Wald intervals?
 #' @param conf.level Number: their level.
-#' @param exponentiate Logical: give the estimates and intervals as \eqn{e^b}?
+#' @param exponentiate Logical: give the estimates and intervals as \eqn{e^b}? Ancillary
+#'   parameters, such as `log_theta`, stay as they are.
 #' @param data Data frame: the fitted data, to keep its other columns. The default is the
 #'   model's own variables.
 #' @param newdata Data frame to predict.
@@ -48,7 +49,10 @@ tidy.socreg_fit <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate
   }
   if (check_flag(exponentiate)) {
     scaled <- intersect(c("estimate", "conf.low", "conf.high"), names(columns))
-    columns[scaled] <- lapply(columns[scaled], exp)
+    is_ratio <- !columns$term %in% ancillary_names(x)
+    columns[scaled] <- lapply(columns[scaled], function(column) {
+      ifelse(is_ratio, exp(column), column)
+    })
   }
   roles <- coefficient_roles(x)
   if (x$family == "multinomial") {

@@ -106,7 +106,8 @@ model_parameters.socreg_fit <- function(model, ci = 0.95, exponentiate = FALSE, 
     model$variance$covariance[shared, shared] <- covariance
   }
   table <- tidy(model, TRUE, ci %||% 0.95, isTRUE(exponentiate))
-  if (isTRUE(exponentiate)) table$std.error <- table$std.error * table$estimate
+  is_ratio <- isTRUE(exponentiate) & !table$term %in% ancillary_names(model)
+  table$std.error <- table$std.error * ifelse(is_ratio, table$estimate, 1)
   df <- model$variance$df
   table <- data.frame(
     Parameter = table$term, Coefficient = table$estimate, SE = table$std.error, CI = ci %||% 0.95,
@@ -132,7 +133,7 @@ r2.socreg_fit <- function(model, ...) {
     stats::setNames(
       Map(stats::setNames, values, r_squared_labels[names(values)]), names[names(values)]
     ),
-    model_type = model_title(model), class = "r2_generic"
+    model_type = sub(" (regression|model)?( ?by | ?in two).*", "", model_title(model)), class = "r2_generic"
   )
 }
 

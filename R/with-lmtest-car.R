@@ -15,25 +15,30 @@ coefci.socreg_fit <- function(x, parm = NULL, level = 0.95, vcov. = NULL, df = N
 
 #' @exportS3Method lmtest::lrtest
 lrtest.socreg_fit <- function(object, ...) {
-  for (fit in check_same_cases(object, ...)) check_likelihood_valid(fit, "A likelihood-ratio test")
-  NextMethod()
+  fits <- comparable_fits(object, ...)
+  for (fit in fits) check_likelihood_valid(fit, "A likelihood-ratio test")
+  table <- NextMethod()
+  for (k in seq_along(fits)[-1][length(fits) == nrow(table)]) {
+    if (adds_dispersion(fits[[k - 1]], fits[[k]]) || adds_dispersion(fits[[k]], fits[[k - 1]])) {
+      table[k, "Pr(>Chisq)"] <- boundary_result(table$Chisq[k], abs(table$Df[k]))$p.value
+    }
+  }
+  table
 }
 
 #' @exportS3Method lmtest::waldtest
 waldtest.socreg_fit <- function(object, ..., test = NULL) {
-  lapply(check_same_cases(object, ...), check_unbiased, "A Wald test")
+  lapply(comparable_fits(object, ...), check_unbiased, "A Wald test")
   # As for a glm, the default is F.
   lmtest::waldtest.default(object, ..., test = test %||% "F")
 }
 
-#' The fits among some arguments, which must rest on the same rows
+#' The fits among some arguments, which must be of one kind and rest on the same rows
 #' @param ... Fits, and anything else.
 #' @noRd
-check_same_cases <- function(...) {
+comparable_fits <- function(...) {
   fits <- Filter(function(x) inherits(x, "socreg_fit"), list(...))
-  for (fit in fits[-1]) {
-    if (!same_rows(fit$frame, fits[[1]]$frame)) check_comparable(fit, fits[[1]])
-  }
+  for (fit in fits[-1]) check_comparable(fit, fits[[1]])
   fits
 }
 
@@ -110,7 +115,10 @@ Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = 
   }
   anova_table(
     columns, c(design$labels[terms], if (test == "F") "Residuals"), mod, test,
-    paste0("Type ", if (is_third) "III" else "II", " tests. Outcome: ", outcome_phrase(mod))
+    paste0(
+      "Type ", if (is_third) "III" else "II", " tests. Outcome: ", outcome_phrase(mod),
+      first_equation_note(mod)
+    )
   )
 }
 

@@ -50,7 +50,8 @@ penalised likelihood of the larger model for both.
 Models must have the same outcome, rows and weights, and must really be
 nested. All of this is checked. A logit is nested in a scobit, and a Poisson in a
 negative binomial, with a p-value that allows for theta's boundary. A term is tested
-in every equation that shares the first formula.
+in every equation that shares the first formula. Where the second has its own, \code{drop1()}
+lists its terms too, named as its coefficients are, as in \code{zero_age}.
 }
 \examples{
 short <- fit_ols(salary ~ years_since_phd, professors)

@@ -35,10 +35,12 @@ fit it counts the cases, so \code{estfun()} has a row for each.
 \item \code{vcovHC()} defaults to HC0 for a model that has no leverages.
 \item Clusters named by a formula are taken only from data that are unchanged since the fit.
 \item \code{lrtest()} refuses robust errors and sampling weights, and it and \code{waldtest()} refuse
-fits on different rows.
+fits that \code{\link[=anova]{anova()}} would not compare. Its p-value allows for theta's boundary.
 \item Ridge and principal components fits have no p-values or intervals anywhere, and
 infinite coefficients are refused.
 \item emmeans describes \eqn{x'b} where there is one equation, and otherwise the response.
+For a response, an exposure is a covariate: set it with \code{at}, and not with \code{offset}.
+Frequencies count as repeated rows, up to 10,000,000 cases.
 \item marginaleffects averages over rows. For a weighted fit, give it \code{wts}.
 }
 }

@@ -29,7 +29,8 @@
 
 \item{conf.level}{Number: their level.}
 
-\item{exponentiate}{Logical: give the estimates and intervals as \eqn{e^b}?}
+\item{exponentiate}{Logical: give the estimates and intervals as \eqn{e^b}? Ancillary
+parameters, such as \code{log_theta}, stay as they are.}
 
 \item{...}{Ignored, as other packages pass their own arguments.}
 

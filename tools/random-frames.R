@@ -39,6 +39,7 @@ random_column <- function(n) {
 }
 
 formulas <- c(y ~ a, y ~ a * b, y ~ 0 + a:b + c, y ~ ., y ~ a / c + offset(w), y ~ 1, y ~ 0, c ~ a)
+formulas <- c(formulas, w ~ a + b, w ~ a | b)
 fitters <- grep("^fit_", getNamespaceExports("socreg"), value = TRUE)
 methods <- list(
   function(fit, data) capture.output(print(fit), summary(fit)),
@@ -47,7 +48,10 @@ methods <- list(
   function(fit, data) lapply(c("HC3", "robust"), vcov, object = fit),
   function(fit, data) capture.output(anova(fit), drop1(fit)),
   function(fit, data) confint(fit, method = "profile"),
-  function(fit, data) capture.output(compare_with_base(fit))
+  function(fit, data) capture.output(compare_with_base(fit)),
+  function(fit, data) capture.output(partial_effects(fit), model_table(fit), show_work(fit)),
+  function(fit, data) list(tidy(fit), glance(fit), augment(fit), simulate(fit)),
+  function(fit, data) capture.output(bootstrap_fit(fit, 3), influence_table(fit))
 )
 
 unexpected <- 0
@@ -74,7 +78,14 @@ for (trial in seq_len(trials)) {
     list(weights = quote(w), weight_type = one_of(c("frequency", "sampling"))),
     list(weights = quote(b))
   )))
-  fit <- attempt(trial, do.call(one_of(sort(fitters)), arguments))
+  fitter <- one_of(sort(fitters))
+  arguments <- c(arguments, switch(fitter,
+    fit_heckman = list(selection = w > 1 ~ a + c, method = one_of(c("ml", "twostep"))),
+    fit_poisson = ,
+    fit_negbin = list(zeros = one_of(c("none", "truncated", "inflated", "hurdle"))),
+    fit_ridge = list(k = 0.1)
+  ))
+  fit <- attempt(trial, do.call(fitter, arguments))
   if (!is.null(fit)) {
     fitted <- fitted + 1
     for (method in methods) attempt(trial, method(fit, data))

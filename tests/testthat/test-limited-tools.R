@@ -103,3 +103,37 @@ test_that("the models print, and refuse impossible outcomes by name", {
     fit_heckman(log(wage) ~ education, work_hours, selection = hours > 0 ~ age, method = "twostep")
   })
 })
+
+test_that("drop1 tests the terms of a second formula, as refitting without them does", {
+  data <- limited_survey()
+  hurdle <- fit_negbin(visits ~ x | x + group, data, zeros = "hurdle")
+  expect_close(
+    drop1(hurdle)["zero_group", "LRT"],
+    drop1(glm(visits > 0 ~ x + group, binomial, data), test = "LRT")["group", "LRT"], 1e-6
+  )
+  heckman <- fit_model("heckman", data)
+  expect_close(
+    drop1(heckman, "selection_age")$LRT[2],
+    2 * (logLik(heckman) - logLik(update(heckman, selection = . ~ . - age))), 1e-6
+  )
+})
+
+test_that("a profile that levels off has an infinite limit", {
+  counts <- data.frame(y = rep(c(1, 2, 3, 4, 6, 9, 15), c(30, 14, 8, 5, 4, 2, 1)))
+  fit <- fit_negbin(y ~ 1, counts, zeros = "truncated")
+  expect_identical(confint(fit, "log_theta", method = "profile")[1], -Inf)
+})
+
+test_that("only ratios are exponentiated, and only models with an error SD give one", {
+  fit <- fit_model("negbin", limited_survey())
+  last <- length(coef(fit))
+  expect_close(tidy(fit, exponentiate = TRUE)$estimate, c(exp(coef(fit)[-last]), coef(fit)[last]))
+  expect_error(sigma(fit), class = "socreg_invalid_statistic")
+})
+
+test_that("a selected sample's collinearity is that of the selected rows", {
+  data <- limited_survey()
+  data$z[!data$chosen] <- NA
+  vif <- 1 / (1 - cor(data$x, data$z, use = "complete.obs")^2)
+  expect_close(collinearity(fit_model("heckman", data, c("x", "z")))$vif, rep(vif, 2))
+})

@@ -42,7 +42,7 @@ test_that("car covers the models that base R lacks", {
   data <- limited_survey()
   for (name in names(limited_models)) {
     fit <- fit_model(name, data)
-    expect_close(car::Anova(fit)[[3]], drop1(fit)[-1, "Pr(>Chi)"], 1e-6)
+    expect_close(car::Anova(fit)[[3]], drop1(fit)[2:3, "Pr(>Chi)"], 1e-6)
     second <- names(coef(fit))[2]
     expect_close(
       car::linearHypothesis(fit, second)$Chisq[2], wald_test(fit, second)$statistic, 1e-6
@@ -52,4 +52,17 @@ test_that("car covers the models that base R lacks", {
   expect_close(car::deltaMethod(fit, "exp(log_sigma)")$SE, sigma(fit) * errors_of(fit)[[4]])
   expect_close(car::vif(fit), rep(1 / (1 - cov2cor(vcov(fit))[2, 3]^2), 2))
   expect_error(car::vif(fit_model("multinomial", data)), class = "socreg_invalid_statistic")
+})
+
+test_that("lrtest refuses other limits, and allows for theta's boundary", {
+  skip_if_not_installed("lmtest")
+  data <- limited_survey()
+  expect_error(
+    lmtest::lrtest(fit_tobit(spent ~ x, data), fit_tobit(spent ~ x + z, data, right = 3)),
+    class = "socreg_not_nested"
+  )
+  test <- suppressWarnings(
+    lmtest::lrtest(fit_poisson(positive ~ x, data[1:40, ]), fit_negbin(positive ~ x, data[1:40, ]))
+  )
+  expect_close(test[2, "Pr(>Chisq)"], pchisq(test$Chisq[2], 1, lower.tail = FALSE) / 2)
 })

@@ -77,3 +77,28 @@ test_that("insight, parameters and performance describe a fit as they do base R'
     performance::model_performance(fit_model("tobit", data))$AIC, AIC(fit_model("tobit", data))
   )
 })
+
+test_that("emmeans keeps probabilities, exposures and frequencies right", {
+  skip_if_not_installed("emmeans")
+  data <- limited_survey()
+  data$times <- 1 + 4 * (data$x > 0)
+  means <- function(fit, ...) as.data.frame(emmeans::emmeans(fit, ~group, ...))[[2]]
+  tobit <- fit_tobit(log(spent + 1) ~ group + x, data)
+  expect_close(
+    means(tobit, mode = "probability", type = "response"),
+    adjusted_means(tobit, ~group, at = "means", type = "probability")$estimate
+  )
+  expect_close(
+    means(fit_poisson(visits ~ group + x, data, offset = log(z))),
+    means(glm(visits ~ group + x, poisson, data, offset = log(z))), 1e-6
+  )
+  hurdle <- fit_poisson(visits ~ group + offset(log(z)) | 1, data, zeros = "hurdle")
+  rates <- unname(predict(hurdle, data.frame(group = sort(unique(data$group)), z = 1)))
+  expect_close(means(hurdle, at = list(z = 1)), rates)
+  expect_close(adjusted_means(hurdle, ~group, at = list(z = 1))$estimate, rates)
+  expect_error(means(hurdle, offset = 0), class = "socreg_bad_argument")
+  expect_close(
+    means(fit_poisson(visits ~ group + x, data, weights = times, weight_type = "frequency")),
+    means(glm(visits ~ group + x, poisson, data[rep(1:400, data$times), ])), 1e-6
+  )
+})
