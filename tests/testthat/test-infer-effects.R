@@ -134,3 +134,8 @@ test_that("effects print what was held where, and bad requests are explained", {
     turning_point(fit)
   })
 })
+
+test_that("a category that never varies inside an expression has no effect to report", {
+  fit <- fit_ols(y ~ I(x * urban) + z, data, subset = urban)
+  expect_close(partial_effects(fit)$estimate, coef(fit)[-1], 1e-7)
+})
