@@ -192,6 +192,7 @@ record_null_model <- function(fit) {
     # The penalty stays that of the whole model (Heinze and Schemper 2002).
     slopes <- setdiff(estimated_columns(fit), which(design$intercept))
     start <- numeric(length(design$names))
+    if (design$intercept && is.null(frame$offset)) start[1] <- stats::qlogis(share)
     fit$penalised_null <- maximise_holding(fit, slopes, start)$value
   }
   fit

@@ -90,10 +90,11 @@ gauss_newton <- function(fit, level) {
 #' @param weights Numeric vector, or `NULL`.
 #' @noRd
 squared_correlation <- function(x, y, weights) {
-  weights <- weights %||% rep(1, length(x))
-  x <- x - stats::weighted.mean(x, weights)
-  y <- y - y[1] - stats::weighted.mean(y - y[1], weights)
-  if (all(y == 0)) 0 else sum(weights * x * y)^2 / sum(weights * x^2) / sum(weights * y^2)
+  total <- function(v) sum(if (is.null(weights)) v else weights * v)
+  centre <- function(v) v - total(v) / if (is.null(weights)) length(v) else sum(weights)
+  x <- centre(x)
+  y <- centre(y - y[1])
+  if (all(y == 0)) 0 else total(x * y)^2 / total(x^2) / total(y^2)
 }
 
 #' @export

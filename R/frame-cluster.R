@@ -66,12 +66,11 @@ cluster_codes <- function(variables) {
 #' @noRd
 group_codes <- function(columns) {
   code <- function(x) {
-    x <- as.vector(unclass(x))
-    if (is.integer(x) && !anyNA(x) && min(x) >= 1 && max(x) <= length(x)) {
-      # Small whole numbers can index a table.
-      distinct <- unique(x, nmax = max(x) + 1)
-      return(replace(integer(max(x)), distinct, seq_along(distinct))[x])
+    if (typeof(x) == "integer") {
+      return(engine_code_values(x, length(x))$codes)
     }
+    # Equal numbers, and equal strings, can differ in their bits.
+    x <- as.vector(unclass(x))
     match(x, unique(x))
   }
   codes <- code(columns[[1]])

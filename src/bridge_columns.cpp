@@ -11,24 +11,46 @@ using namespace socreg;
 
 namespace {
 
-// Each Key holds the bits of one value.
-template <class Key, class Value>
-Rcpp::List code_by_key(const Value* values, const int size, const int most) {
-  std::unordered_map<Key, int> seen;
+// code_of(i) is where the code of the i-th value is kept, and holds 0 at first.
+template <class CodeOf>
+Rcpp::List code_values(const int size, const int most, const CodeOf& code_of) {
   std::vector<int> firsts;
   Rcpp::IntegerVector codes = Rcpp::no_init(size);
   int* const out = codes.begin();
   for (int i = 0; i < size; ++i) {
-    Key key = 0;
-    std::memcpy(&key, values + i, sizeof key);
-    const auto [entry, is_new] = seen.try_emplace(key, length(firsts) + 1);
-    if (is_new) firsts.push_back(i + 1);
-    if (length(firsts) > most) {
-      return Rcpp::List::create(Named("firsts") = firsts);
+    int& code = code_of(i);
+    if (code == 0) {
+      firsts.push_back(i + 1);
+      code = length(firsts);
+      if (code > most) return Rcpp::List::create(Named("firsts") = firsts);
     }
-    out[i] = entry->second;
+    out[i] = code;
   }
   return Rcpp::List::create(Named("firsts") = firsts, Named("codes") = codes);
+}
+
+// Each Key holds the bits of one value.
+template <class Key, class Value>
+Rcpp::List code_by_key(const Value* values, const int size, const int most) {
+  std::unordered_map<Key, int> seen;
+  return code_values(size, most, [&](const int i) -> int& {
+    Key key = 0;
+    std::memcpy(&key, values + i, sizeof key);
+    return seen[key];
+  });
+}
+
+// Integers in a narrow range index a table, which is quicker than hashing.
+Rcpp::List code_integers(const int* values, const int size, const int most) {
+  const Digest range =
+      available_kernels().front()->digest_integers(values, 0, size);
+  const double span = range.highest - range.lowest;
+  if (span < 0 || span > size) return code_by_key<int>(values, size, most);
+  std::vector<int> table(static_cast<std::size_t>(span) + 2);
+  const int lowest = static_cast<int>(range.lowest);
+  return code_values(size, most, [&](const int i) -> int& {
+    return values[i] == NA_INTEGER ? table.back() : table[values[i] - lowest];
+  });
 }
 
 }  // namespace
@@ -122,7 +144,7 @@ Rcpp::List engine_code_values(SEXP x, const int most) {
   const Source source = view_column(x, 0);
   return TYPEOF(x) == REALSXP
              ? code_by_key<std::uint64_t>(source.reals, size, most)
-             : code_by_key<int>(source.integers, size, most);
+             : code_integers(source.integers, size, most);
 }
 
 // bit64 stores each integer in the bits of a double.

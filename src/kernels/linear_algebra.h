@@ -8,7 +8,10 @@ namespace socreg::SOCREG_TARGET {
 template <class Number>
 void read(const Number* x, const double shift, const int rows, double* out) {
   std::ptrdiff_t i = 0;
-  for (; i + kLanes <= rows; i += kLanes) store(load(x + i) - shift, out + i);
+  for (; i + kLanes <= rows; i += kLanes) {
+    prefetch(reinterpret_cast<std::uintptr_t>(x + i) + kBlockRows * sizeof *x);
+    store(load(x + i) - shift, out + i);
+  }
   for (; i < rows; ++i) out[i] = x[i] - shift;
 }
 

@@ -52,6 +52,7 @@ test_that("a fit holds its own variables and nothing else", {
 test_that("a saved fit predicts and prints in a new process", {
   skip_if_not_installed("callr")
   skip_if(pkgload::is_dev_package("socreg"), "needs the installed package")
+  skip_if(nzchar(Sys.getenv("SOCREG_SANITIZED")), "a new process has no sanitizer loaded")
   data <- simulated_survey()
   half <- 0.5
   shrink <- function(v) v * half
