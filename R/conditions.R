@@ -18,9 +18,14 @@ abort <- function(cause, ..., env = parent.frame()) {
 #' @inheritParams abort
 #' @noRd
 warn <- function(cause, ..., env = parent.frame()) {
-  cli::cli_warn(
-    c(...),
-    class = c(paste0("socreg_", cause), "socreg_warning"), .envir = env
+  # cli_warn() takes ten times as long as a small fit, which a simulation would feel.
+  width <- getOption("cli.condition_width", getOption("width")) - 2
+  lines <- vapply(c(...), function(template) {
+    paste(strwrap(cli::format_inline(template, .envir = env), width), collapse = "\n  ")
+  }, "", USE.NAMES = FALSE)
+  rlang::warn(
+    stats::setNames(lines, rlang::names2(c(...))),
+    class = c(paste0("socreg_", cause), "socreg_warning"), use_cli_format = FALSE
   )
 }
 

@@ -14,8 +14,8 @@ category_levels <- function(x) {
 #' @param contrasts The user's `contrasts` argument.
 #' @noRd
 contrast_schemes <- function(variables, is_categorical, use, contrasts) {
-  is_predictor <- seq_along(variables) %in% which(rowSums(use) > 0)
-  categorical <- variables[is_categorical & is_predictor]
+  used <- seq_len(dim(use)[1])[.rowSums(use, dim(use)[1], dim(use)[2]) > 0]
+  categorical <- variables[used[is_categorical[used]]]
   if (length(contrasts) > 0 && !(is.list(contrasts) && rlang::is_named(contrasts))) {
     abort(
       "bad_argument",
@@ -23,17 +23,20 @@ contrast_schemes <- function(variables, is_categorical, use, contrasts) {
        {.code list(region = \"contr.sum\")}."
     )
   }
-  for (name in setdiff(names(contrasts), names(categorical))) {
+  for (name in names(contrasts)[!names(contrasts) %in% names(categorical)]) {
     abort(
       "bad_argument",
       "{.arg contrasts} names {.var {name}}, which is not a categorical
        predictor in the model.", suggest(name, names(categorical))
     )
   }
-  Map(function(x, name) {
-    contrasts[[name]] %||% attr(x, "contrasts") %||%
+  schemes <- categorical
+  for (name in names(categorical)) {
+    x <- categorical[[name]]
+    schemes[[name]] <- contrasts[[name]] %||% attr(x, "contrasts") %||%
       as.character(getOption("contrasts"))[1 + is.ordered(x)]
-  }, categorical, names(categorical))
+  }
+  schemes
 }
 
 #' Dummy coding, which needs no matrix however many levels there are

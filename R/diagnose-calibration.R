@@ -137,12 +137,11 @@ probability_groups <- function(cases, groups) {
   numbers <- as.integer(rownames(sums))[has_cases]
   sums <- unname(sums[has_cases, , drop = FALSE])
   n <- sums[, 1] + sums[, 2]
-  list(group = match(group, numbers, nomatch = 1L), table = data.frame(
+  list(group = match(group, numbers, nomatch = 1L), table = list2DF(list(
     group = seq_along(n), upper = levels$p[findInterval(cumsum(n) * (1 - 1e-12), running) + 1],
-    n = n,
-    observed = sums[, 1], expected = sums[, 3], observed_other = sums[, 2],
+    n = n, observed = sums[, 1], expected = sums[, 3], observed_other = sums[, 2],
     expected_other = sums[, 4]
-  ))
+  )))
 }
 
 #' The design-based test that each group's residuals sum to 0
