@@ -34,7 +34,7 @@ list_foci <- function(fit, among = focus_positions(fit)) {
     levels <- if (is_category(x) || is.character(x)) {
       levels(quick_factor(take_rows(x, frame$rows), name))
     }
-    if (length(levels) == 1) next
+    if (is.character(levels) && length(levels) < 2) next
     foci[[name]] <- list(name = name, positions = positions, values = x, levels = levels)
   }
   foci

@@ -7,16 +7,19 @@ recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
   frame <- stats::model.frame(object)
   terms <- stats::delete.response(stats::terms(object))
   recipes <- object$frame$recipes[focus_positions(object)]
-  if (!is.null(targets)) {
+  call <- object$call
+  if (is.null(targets)) {
+    inputs[["(offset)"]] <- frame[["(offset)"]]
+  } else {
     # A prediction holds its offset already, so an exposure is one more covariate.
     exposures <- setdiff(names(inputs), unlist(lapply(recipes, all.vars)))
     recipes <- c(recipes, lapply(exposures, as.name))
     frame <- frame[0]
+    call$offset <- NULL
   }
   if (length(recipes) > 0 && (length(object$parts) > 0 || !is.null(targets))) {
     terms <- stats::terms(rlang::new_formula(NULL, sum_of(recipes), environment(terms)))
   }
-  call <- object$call
   call$formula <- stats::formula(object$terms)
   # emmeans would undo the outcome's transformation on a probability too.
   if (!is.null(object$frame$event %||% object$frame$categories) ||
