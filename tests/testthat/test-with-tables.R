@@ -1,4 +1,4 @@
-test_that("modelsummary shows base R's figures, and every model, in Word too", {
+test_that("modelsummary shows base R's figures, and every model", {
   skip_if_not_installed("modelsummary")
   cells <- function(fits, ...) {
     modelsummary::modelsummary(fits, "data.frame", statistic = c("std.error", "p.value"), ...)
