@@ -78,6 +78,14 @@ race_fits(1e6, 20, c(15, 10), c("logit", "probit", "cloglog"))
 race_fits(1e5, 10, c(10, 10))
 race_fits(4095, 7, c(2, 2))
 race_fits(213, 4, c(2, 2))
+for (shape in list(c(4095, 7), c(213, 4))) {
+  data <- simulate_numbers(shape[1], shape[2])
+  formula <- all_predictors("y", data)
+  race(
+    paste0("OLS, ", figure_in_full(shape[1]), " by ", shape[2], ", against lm alone"), 2,
+    function() estimates(fit_ols(formula, data)), linear_peers(formula, data)["lm"]
+  )
+}
 
 if (is_wanted("two factors")) {
   data <- simulate_factors(1e6, 8)
