@@ -47,10 +47,7 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
   for (name in intersect(c("formula", "variance", "groups", "selection"), names(call))) {
     call[[name]] <- eval(as.call(as.list(call[[name]])), list2env(as.list(own), parent = env))
   }
-  if (!is.null(call$selection) && "." %in% all.vars(changes$selection)) {
-    changes$selection <- stats::update.formula(call$selection, eval(changes$selection, env))
-  }
-  call <- as.call(utils::modifyList(as.list(call), changes))
+  call <- change_call(call, changes, env)
   if (!evaluate) {
     return(call)
   }
@@ -67,6 +64,18 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
       list2env(found, parent = env)
     }
   )
+}
+
+#' A call with some arguments changed, where `.` in `selection` is what was there
+#' @param call A fitter's call, with its formulas evaluated.
+#' @param changes Named list of expressions.
+#' @param env Environment in which they were typed.
+#' @noRd
+change_call <- function(call, changes, env) {
+  if (!is.null(call$selection) && "." %in% all.vars(changes$selection)) {
+    changes$selection <- stats::update.formula(call$selection, eval(changes$selection, env))
+  }
+  as.call(utils::modifyList(as.list(call), changes))
 }
 
 #' `update.formula()`, for formulas of one part or two

@@ -221,7 +221,7 @@ finish_terms <- function(terms, read, frame) {
     }
   }
   attr(terms, "predvars") <- predvars
-  attr(terms, ".Environment") <- frame$env
+  environment(terms) <- frame$env
   terms
 }
 

@@ -133,7 +133,8 @@ r2.socreg_fit <- function(model, ...) {
     stats::setNames(
       Map(stats::setNames, values, r_squared_labels[names(values)]), names[names(values)]
     ),
-    model_type = sub(" (regression|model)?( ?by | ?in two).*", "", model_title(model)), class = "r2_generic"
+    model_type = sub(" (regression|model)?( ?by | ?in two).*", "", model_title(model)),
+    class = "r2_generic"
   )
 }
 
