@@ -32,8 +32,10 @@ simulate.socreg_fit <- function(object, nsim = 1, seed = NULL, ...) {
   draw <- outcome_sampler(fit)
   draws <- lapply(seq_len(nsim), function(k) pad_excluded(fit, unname(draw())))
   rows <- names(pad_excluded(fit, name_rows(used_rows(fit$frame), fit$frame)))
-  # A subset may name a row twice.
-  if (is.unsorted(fit$frame$rows, strictly = TRUE)) rows <- make.unique(rows)
+  # A subset may name a row twice, and an outcome's own names may repeat.
+  if (!is.null(fit$frame$row_names) || is.unsorted(fit$frame$rows, strictly = TRUE)) {
+    rows <- make.unique(rows)
+  }
   structure(
     lapply(draws, unname),
     names = paste0("sim_", seq_len(nsim)), row.names = rows, class = "data.frame", seed = seed

@@ -71,3 +71,9 @@ test_that("loading socreg loads none of the packages that it has methods for", {
   suggested <- trimws(sub("\\(.*", "", strsplit(packageDescription("socreg")$Suggests, ",")[[1]]))
   expect_length(intersect(loaded, suggested), 0)
 })
+
+test_that("simulated rows have distinct names, even if the outcome's repeat", {
+  y <- c(a = 1, a = 3, b = 2, c = 5)
+  x <- 1:4
+  expect_identical(rownames(simulate(fit_ols(y ~ x), seed = 1)), c("a", "a.1", "b", "c"))
+})
