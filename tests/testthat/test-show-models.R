@@ -54,7 +54,8 @@ test_that("users' text is escaped in names, labels, levels and notes", {
   )
   for (style in names(escaped)) {
     lines <- format(table, style)
-    expect_gte(sum(grepl(escaped[[style]], lines, fixed = TRUE)), 3)
+    # The name, label and level. The note quotes the text, which doubles its backslash.
+    expect_length(grep(escaped[[style]], lines, fixed = TRUE), 3)
     expect_false(any(grepl("<b>|R&D", lines)))
   }
   broken <- model_table(fit, labels = c(x = "two\nlines"))
