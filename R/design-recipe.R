@@ -21,7 +21,7 @@ build_design <- function(terms, variables, contrasts) {
   is_categorical <- is_wide <- logical(length(variables))
   for (k in seq_along(variables)[-1]) {
     x <- variables[[k]]
-    is_categorical[k] <- (is.object(x) || is.logical(x)) && is_category(x)
+    is_categorical[k] <- is_category(x)
     is_wide[k] <- is_categorical[k] || is.matrix(x)
   }
   use <- term_usage(terms, is_categorical)

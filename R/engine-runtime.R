@@ -45,7 +45,7 @@ with_progress <- function(label, code, total = NA) {
     return(code)
   }
   runtime_state$task <- list(
-    label = label, total = total, done = 0, began = unclass(proc.time())[[3]],
+    label = label, total = total, done = 0, began = proc.time()[[3]],
     owner = environment()
   )
   on.exit(runtime_state$task <- NULL)

@@ -18,7 +18,7 @@
 build_frame <- function(request) {
   data <- check_data(request$data)
   terms <- read_terms(request$formula, data)
-  env <- attr(terms, ".Environment") %||% request$caller
+  env <- environment(terms) %||% request$caller
   read <- read_expressions(term_expressions(terms), data, env)
   outcome <- read[[1]]$value
   size <- NROW(outcome)
@@ -187,9 +187,7 @@ offset_argument <- function(frame) {
 #' @param positions Integer positions of the formula's offsets.
 #' @noRd
 sum_offsets <- function(frame, positions) {
-  if (length(positions) > 0 || !is.null(frame$variables[["(offset)"]])) {
-    add_offsets(frame$variables[c(positions, offset_argument(frame))])
-  }
+  add_offsets(frame$variables[c(positions, offset_argument(frame))])
 }
 
 #' The sum of some offsets, or `NULL` if there are none

@@ -138,7 +138,7 @@ read_expression <- function(expression, data, env, name) {
     column <- as.character(expression)
     value <- look_up(column, data, env)
     if (is.function(value) || is.null(value)) abort_unknown_variable(column, data)
-    if (is.object(value)) value <- clean_column(value, name)
+    value <- clean_column(value, name)
     reads <- list(value)
     names(reads) <- column
     return(list(value = value, recipe = expression, reads = reads))

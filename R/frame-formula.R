@@ -29,7 +29,7 @@ check_data <- function(data, name = "data") {
 #' @param data Data frame, list, environment or `NULL`.
 #' @noRd
 read_terms <- function(formula, data) {
-  if (!is.call(formula) || length(formula) != 3 || !identical(formula[[1]], quote(`~`))) {
+  if (!rlang::is_formula(formula, lhs = TRUE)) {
     abort(
       "bad_formula",
       "{.arg formula} must name an outcome and predictors, as in {.code y ~ x}.",
@@ -113,7 +113,7 @@ removed_variables <- function(terms) {
   count <- length(attr(terms, "variables")) - 1
   used <- logical(count)
   if (length(factors) > 0) {
-    used <- .rowSums(factors, count, length(factors) / count) > 0
+    used <- .rowSums(factors, count, ncol(factors)) > 0
   }
   used[c(1, attr(terms, "offset"))] <- TRUE
   seq_len(count)[!used]

@@ -6,7 +6,7 @@
 settle_levels <- function(frame) {
   factors <- NULL
   for (k in seq_along(frame$variables)[-1]) {
-    if (is.object(frame$variables[[k]]) && is.factor(frame$variables[[k]])) factors <- c(factors, k)
+    if (is.factor(frame$variables[[k]])) factors <- c(factors, k)
   }
   if (length(factors) > 0 && !identical(frame$weight_type, "precision") &&
     frame$n_rows < length(used_rows(frame))) {

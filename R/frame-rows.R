@@ -55,7 +55,7 @@ drop_missing <- function(frame, spoilers, na_action) {
   if (frame$size == 0) abort("no_rows", "The data have no rows.")
   shared <- shared_columns(frame)
   found <- digest(shared)
-  frame$fingerprint <- found[, 4:5, drop = FALSE]
+  frame$fingerprint <- found[, c("hash_high", "hash_low"), drop = FALSE]
   used <- seq_len(length(frame$variables) + !is.null(frame$weights))
   gappy <- c(shared[used][found[used, "missing"] > 0], spoilers)
   if (length(gappy) > 0) {

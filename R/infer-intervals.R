@@ -50,9 +50,7 @@ confint.socreg_fit <- function(object, parm, level = 0.95,
 #' @param fit A fit.
 #' @noRd
 standard_errors <- function(fit) {
-  covariance <- fit$variance$covariance
-  size <- dim(covariance)[1]
-  variances <- covariance[seq_len(size) * (size + 1) - size]
+  variances <- diag(fit$variance$covariance, names = FALSE)
   # Clustering in several ways can give a negative variance.
   variances[variances < 0] <- NA
   sqrt(variances)

@@ -75,11 +75,12 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
   }
   shown <- grid
   names(shown) <- utils::tail(make.unique(c(names(table), names(grid))), ncol(grid))
+  predictors <- Filter(function(focus) any(focus$positions %in% focus_positions(fit)), foci)
   is_binary <- !is.null(fit$frame$event) || targets[[1]]$scale == "logit"
   new_table(
     cbind(shown, table), "socreg_means",
     paste(if (is_binary) "Adjusted probabilities:" else "Adjusted means:", attr(targets, "phrase")),
-    c(others_note(others, list_foci(fit)), variance_note(fit), fit$notices$separation[1]),
+    c(others_note(others, predictors), variance_note(fit), fit$notices$separation[1]),
     titles = c(estimate = if (is_binary) "Probability" else "Mean", inference_titles(fit, level)),
     comparisons = compare_means(fit, means, grid, by, adjust, level)
   )

@@ -138,17 +138,17 @@ binary_residuals <- function(fit, type) {
     return(case_residuals(fit, model, y, type))
   }
   # A group's residual blends an event's and a non-event's.
-  blend <- function(type, event = identity, other = identity) {
-    each <- lapply(1:0, function(outcome) {
-      case_residuals(fit, replace(model, "responses", list(list(outcome))), outcome, type)
-    })
-    replace(y * event(each[[1]]), y == 0, 0) + replace((1 - y) * other(each[[2]]), y == 1, 0)
+  event <- case_residuals(fit, replace(model, "responses", list(list(1))), 1, type)
+  other <- case_residuals(fit, replace(model, "responses", list(list(0))), 0, type)
+  blend <- function(event, other) {
+    replace(y * event, y == 0, 0) + replace((1 - y) * other, y == 1, 0)
   }
   if (type != "deviance") {
-    return(blend(type))
+    return(blend(event, other))
   }
-  squares <- blend(type, function(d) d^2 + 2 * log(y), function(d) d^2 + 2 * log1p(-y))
-  sign(blend("response")) * sqrt(pmax(0, squares))
+  # An outcome's probability is exp(-d^2 / 2), where d is its deviance residual.
+  side <- sign(blend(exp(-other^2 / 2), -exp(-event^2 / 2)))
+  side * sqrt(pmax(0, blend(event^2 + 2 * log(y), other^2 + 2 * log1p(-y))))
 }
 
 #' The residuals of single binary cases

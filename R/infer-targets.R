@@ -26,8 +26,8 @@ one_target <- function(phrase, request, scale = "identity") {
 #' @param type The user's value.
 #' @param counts The user's value: the counts whose probabilities are wanted.
 #' @param also Character vector: other types that the caller handles itself.
-#' @return List of targets, with attributes `type` and `phrase`.
 #' @param argument String: what the user called `type`.
+#' @return List of targets, with attributes `type` and `phrase`.
 #' @noRd
 read_targets <- function(fit, type = "response", counts = NULL, also = NULL, argument = "type") {
   types <- if (is.null(fit$kind)) {

@@ -147,7 +147,7 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
     if (term <= length(first)) {
       return(sub_model(fit, seq_along(first)[-term]))
     }
-    kept <- seq_along(second$design$terms)[length(first) - term]
+    kept <- seq_along(second$design$terms)[-(term - length(first))]
     fit$indexes[[2]]$design <- keep_terms(second$design, kept)
     fit$indexes[[2]]$basis <- fit$start <- NULL
     estimate(fit)

@@ -4,17 +4,17 @@
 recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
   targets <- grid_targets(object, mode)
   inputs <- input_frame(object, predictor_positions(object))
-  frame <- stats::model.frame(object)
   terms <- stats::delete.response(stats::terms(object))
   recipes <- object$frame$recipes[focus_positions(object)]
   call <- object$call
   if (is.null(targets)) {
+    frame <- stats::model.frame(object)
     inputs[["(offset)"]] <- frame[["(offset)"]]
   } else {
     # A prediction holds its offset already, so an exposure is one more covariate.
     exposures <- setdiff(names(inputs), unlist(lapply(recipes, all.vars)))
     recipes <- c(recipes, lapply(exposures, as.name))
-    frame <- frame[0]
+    frame <- inputs[0]
     call$offset <- NULL
   }
   if (length(recipes) > 0 && (length(object$parts) > 0 || !is.null(targets))) {

@@ -38,8 +38,10 @@ random_column <- function(n) {
   column
 }
 
-formulas <- c(y ~ a, y ~ a * b, y ~ 0 + a:b + c, y ~ ., y ~ a / c + offset(w), y ~ 1, y ~ 0, c ~ a)
-formulas <- c(formulas, w ~ a + b, w ~ a | b)
+formulas <- c(
+  y ~ a, y ~ a * b, y ~ 0 + a:b + c, y ~ ., y ~ a / c + offset(w), y ~ 1, y ~ 0, c ~ a,
+  w ~ a + b, w ~ a | b
+)
 fitters <- grep("^fit_", getNamespaceExports("socreg"), value = TRUE)
 methods <- list(
   function(fit, data) capture.output(print(fit), summary(fit)),
