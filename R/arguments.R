@@ -90,7 +90,7 @@ check_level <- function(level) {
   level
 }
 
-#' A fit of this package, in a format that this version reads
+#' A fit of this package, in the present format. Use the result, not the argument.
 #' @param fit The user's value.
 #' @param name String: the argument's name.
 #' @noRd
@@ -102,13 +102,7 @@ check_fit <- function(fit, name = deparse(substitute(fit))) {
       i = "Make one with {.fn fit_ols}, {.fn fit_logit} or another fitter."
     )
   }
-  if (!identical(.subset2(fit, "format_version"), format_version)) {
-    abort(
-      "format_version", "This fit was saved by a later version of socreg.",
-      i = "Update socreg to open it."
-    )
-  }
-  fit
+  if (identical(.subset2(fit, "format_version"), format_version)) fit else upgrade_fit(fit)
 }
 
 #' Positions of coefficients given by name or number
@@ -147,7 +141,8 @@ check_one_sided <- function(value, name = deparse(substitute(value))) {
 #' @param kind String: those classes in words.
 #' @noRd
 check_kind <- function(fit, classes, what, kind) {
-  if (!inherits(check_intact(fit), classes)) {
+  fit <- check_intact(fit)
+  if (!inherits(fit, classes)) {
     abort(
       "invalid_statistic", "{what} applies only to {kind}.",
       x = "This fit is: {model_title(fit)}."
@@ -160,14 +155,14 @@ check_kind <- function(fit, classes, what, kind) {
 #' @inheritParams check_kind
 #' @noRd
 check_linear <- function(fit, what) {
-  check_kind(fit, c("socreg_ols", "socreg_wls", "socreg_lpm"), what, "linear least squares")
+  fit <- check_kind(fit, c("socreg_ols", "socreg_wls", "socreg_lpm"), what, "linear least squares")
 }
 
 #' A model of a binary outcome
 #' @inheritParams check_kind
 #' @noRd
 check_binary <- function(fit, what) {
-  check_kind(fit, c("socreg_binary", "socreg_lpm"), what, "models of a binary outcome")
+  fit <- check_kind(fit, c("socreg_binary", "socreg_lpm"), what, "models of a binary outcome")
 }
 
 #' Refuse inference from estimates that are biased on purpose
@@ -195,4 +190,19 @@ check_finite_fit <- function(fit, what) {
       x = "{notice[1]}", i = "{notice[2]}"
     )
   }
+}
+
+#' Run code, and put the session's random stream back as it was
+#' @param code Expression, evaluated lazily.
+#' @noRd
+keep_seed <- function(code) {
+  stream <- globalenv()$.Random.seed
+  on.exit(
+    if (!is.null(stream)) {
+      assign(".Random.seed", stream, globalenv())
+    } else if (!is.null(globalenv()$.Random.seed)) {
+      rm(".Random.seed", envir = globalenv())
+    }
+  )
+  code
 }

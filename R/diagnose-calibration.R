@@ -12,8 +12,9 @@
 #'   on the right, as in Stata. Cases with the same probability stay in one group,
 #'   so there may be fewer groups, and the order of the rows never matters.
 #'
-#'   With clusters or sampling weights the chi-squared is not valid, and Archer and
-#'   Lemeshow's F test of the groups' mean residuals takes its place.
+#'   With clusters or sampling weights the chi-squared is not valid. The groups' squared
+#'   residuals are then referred to F, with Rao and Scott's second-order correction for the
+#'   design and for the estimated coefficients.
 #'
 #'   A multinomial fit is grouped by the probability of not being in the reference
 #'   category, and has those df for each other category (Fagerland and others 2008).
@@ -25,8 +26,8 @@
 #'   multiple logistic regression model. *Communications in Statistics*, A9,
 #'   1043-1069.
 #'
-#' Archer, K. J. and Lemeshow, S. (2006). Goodness-of-fit test for a logistic
-#' regression model fitted using survey sample data. *Stata Journal*, 6, 97-105.
+#' Rao, J. N. K. and Scott, A. J. (1984). On chi-squared tests for multiway contingency
+#' tables with cell proportions estimated from survey data. *Annals of Statistics*, 12, 46-60.
 #' @examples
 #' hosmer_lemeshow_test(fit_logit(working ~ ., wives))
 #' @export
@@ -34,7 +35,7 @@ hosmer_lemeshow_test <- function(fit, groups = 10) {
   if (inherits(fit, "socreg_multinomial")) {
     return(multinomial_calibration(check_intact(fit), check_number(groups, 3, whole = TRUE)))
   }
-  check_kind(fit, "socreg_binary", "The Hosmer-Lemeshow test", "logit, probit, cloglog and scobit")
+  fit <- check_kind(fit, "socreg_binary", "The Hosmer-Lemeshow test", "logit, probit, cloglog and scobit")
   check_estimator(fit, "The Hosmer-Lemeshow test")
   check_number(groups, 3, whole = TRUE)
   cases <- binary_cases(fit)
@@ -48,13 +49,13 @@ hosmer_lemeshow_test <- function(fit, groups = 10) {
     )
   }
   test <- if (is_complex_sample(fit)) {
-    check_tested(mean_residual_test(fit, cases, binned$group), fit)
+    check_tested(corrected_calibration(unclass(fit), binned$group), fit)
   } else {
     counts <- table[c("observed", "observed_other", "expected", "expected_other")]
     test_result("Hosmer-Lemeshow", count_chi_squared(as.matrix(counts)), nrow(table) - 2)
   }
   new_test(
-    test, paste0("Hosmer-Lemeshow test", if (is_complex_sample(fit)) " (Archer and Lemeshow's F)"),
+    test, paste0("Hosmer-Lemeshow test", if (is_complex_sample(fit)) " (Rao and Scott's F)"),
     fit,
     "the fitted probabilities match the observed shares in every group",
     table = table,
@@ -144,30 +145,34 @@ probability_groups <- function(cases, groups) {
   )))
 }
 
-#' The design-based test that each group's residuals sum to 0
-#' @param fit A binary fit.
-#' @param cases List from `binary_cases()`.
+#' The test that each group's residuals sum to 0, corrected for the design
+#' @param fit An unclassed binary fit.
 #' @param group Integer vector: each row's group.
 #' @noRd
-mean_residual_test <- function(fit, cases, group) {
-  groups <- max(group)
-  residuals <- cbind(cases$events * (1 - cases$p), -cases$others * cases$p)
-  totals <- drop(rowsum(rowSums(residuals), group))
-  clusters <- fit$frame$cluster
-  if (is.null(clusters)) {
-    units <- fit$frame$n
-    meat <- diag(drop(rowsum(case_squares(fit, residuals), group)), groups)
-  } else {
-    cluster <- group_codes(list(take_rows(clusters[[1]], fit$frame$rows)))
-    units <- max(cluster)
-    cell <- cluster + as.numeric(units) * (group - 1)
-    sums <- matrix(0, units, groups)
-    sums[unique(cell)] <- rowsum(rowSums(residuals), cell, reorder = FALSE)
-    meat <- crossprod(sums)
-  }
-  precision <- invert((meat - tcrossprod(totals) / units) * units / (units - 1))
-  df <- c(groups - 1, units - groups + 1)
-  test_result("F", sum(totals * precision %*% totals) * df[2] / ((units - 1) * groups), df)
+corrected_calibration <- function(fit, group) {
+  if (is_grouped(fit$frame)) group <- rep(group, each = 2)
+  fit <- by_single_outcomes(fit)
+  frame <- fit$frame
+  model <- engine_model(fit, rows = frame$rows)
+  p <- predict_rows(fit, frame)$estimate
+  weights <- row_weights(frame) %||% 1
+  members <- outer(group, seq_len(max(group)), "==")
+  residuals <- members * weights * (row_response(frame) - p)
+  counts <- take_rows(frame_counts(frame), frame$rows) %||% 1
+  scale <- sqrt(colSums(members * weights^2 / pmax(counts, 1) * p * (1 - p)))
+  # Estimating the coefficients takes up part of each group's residual.
+  is_open <- p > 0 & p < 1
+  gradients <- vapply(seq_along(scale), function(k) {
+    model$rows <- used_rows(frame)[members[, k] & is_open]
+    engine_totals(model, fit$finite_solution, "mean", FALSE)$gradient
+  }, numeric(nrow(fit$bread)))
+  influences <- residuals - row_influences(fit, t(matrix(gradients, nrow(fit$bread)))) * is_open
+  kept <- scale > 0
+  covariance <- summed_covariance(frame, influences)[kept, kept] / tcrossprod(scale[kept])
+  units <- min(if (is.null(frame$cluster)) frame$n else vapply(frame$cluster, count_clusters, 0L, frame))
+  df <- sum(diag(covariance))^2 / sum(covariance^2)
+  statistic <- sum((colSums(residuals) / scale)[kept]^2) / sum(diag(covariance))
+  test_result("F", statistic, c(df, df * (units - 1)))
 }
 
 #' For each row, the sum over its single cases of their squared contributions

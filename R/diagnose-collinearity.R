@@ -26,7 +26,7 @@
 #' collinearity(fit_ols(salary ~ years_since_phd + years_of_service + sex, professors))
 #' @export
 collinearity <- function(fit, center = TRUE) {
-  check_intact(fit)
+  fit <- check_intact(fit)
   check_flag(center)
   design <- fit_design(fit)
   moments <- centred_moments(fit)

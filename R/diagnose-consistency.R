@@ -29,7 +29,7 @@
 #' link_test(fit_probit(working ~ age + log_wage, wives))
 #' @export
 lack_of_fit_test <- function(fit) {
-  check_kind(fit, "socreg_linear", "The lack-of-fit test", "least squares")
+  fit <- check_kind(fit, "socreg_linear", "The lack-of-fit test", "least squares")
   check_estimator(fit, "The lack-of-fit test")
   check_likelihood_valid(fit, "The lack-of-fit test")
   frame <- fit$frame
@@ -41,9 +41,10 @@ lack_of_fit_test <- function(fit) {
   means <- sums[, 1] / sums[, 2]
   squares <- c(sum(sums[, 2] * means^2), sum(weights * (residuals - means[patterns])^2))
   df <- c(nrow(sums) - fit$rank, frame$n - nrow(sums))
-  if (df[2] == 0) {
+  if (df[2] == 0 || squares[2] <= 1e-20 * sum(squares)) {
     abort(
-      "invalid_statistic", "No two cases have the same predictors, so there is no pure error.",
+      "invalid_statistic",
+      "No two cases with the same predictors differ in their outcome, so there is no pure error.",
       i = "Use {.fn link_test}, or add a squared term and test that."
     )
   }
@@ -73,7 +74,7 @@ check_patterns <- function(fit) {
 #' @rdname lack_of_fit_test
 #' @export
 pearson_test <- function(fit) {
-  check_kind(fit, "socreg_binary", "Pearson's test", "logit, probit, cloglog and scobit")
+  fit <- check_kind(fit, "socreg_binary", "Pearson's test", "logit, probit, cloglog and scobit")
   check_estimator(fit, "Pearson's test")
   if (is_complex_sample(fit)) {
     abort(
@@ -128,7 +129,8 @@ count_chi_squared <- function(sums) {
 #' @rdname lack_of_fit_test
 #' @export
 link_test <- function(fit) {
-  check_estimator(check_intact(fit), "The link test")
+  fit <- check_intact(fit)
+  check_estimator(fit, "The link test")
   check_finite_fit(fit, "The link test")
   if (length(equations(fit)) > 1) {
     abort("invalid_statistic", "The link test needs a model with one equation.")
@@ -140,14 +142,14 @@ link_test <- function(fit) {
   seen <- tally(frame, index)
   if (seen$highest - seen$lowest <= 1e-12 * abs(seen$highest)) index[] <- 0
   frame$response <- frame_response(frame)
-  frame$variables <- c(frame$variables[1], list(index, index^2))
+  frame$variables <- c(frame$variables[1], list(index, index^2), frame$variables[limit_arguments(frame)])
   frame$offset <- NULL
   design <- add_term(constant_design("(Intercept)"), list(variables = 2L), "x'b")
   design <- add_term(design, list(variables = 3L), "x'b squared")
   fit$frame <- frame
   fit <- with_design(fit, if (has_thresholds(fit)) keep_terms(design, 2:3) else design)
   fit$indexes[[1]]$design$takes_offset <- FALSE
-  if (fit$family == "scobit") fit$indexes[[2]] <- held_index(fit$coefficients[["log_alpha"]])
+  if (fit$family == "scobit") fit$indexes[[2]] <- held_index(utils::tail(fit$finite_solution, 1))
   class(fit) <- setdiff(class(fit), "socreg_scobit")
   fit <- with_progress("Testing", estimate(fit))
   new_test(
@@ -155,7 +157,7 @@ link_test <- function(fit) {
     "the square of x'b adds nothing",
     table = cbind(
       term = names(fit$coefficients),
-      estimate_table(fit$coefficients, standard_errors(fit), fit$variance$df)
+      estimate_table(fit$coefficients, standard_errors(fit), coefficient_df(fit))
     )[seq_along(fit_design(fit)$names), ],
     titles = inference_titles(fit, 0.95), notes = variance_note(fit)
   )

@@ -21,7 +21,7 @@
 #' classification_table(fit_logit(working ~ ., wives))
 #' @export
 classification_table <- function(fit, cutoff = 0.5) {
-  check_binary(fit, "A classification table")
+  fit <- check_binary(fit, "A classification table")
   check_number(cutoff, 0, 1)
   cases <- binary_cases(fit)
   # A probability that is the cutoff but for rounding reaches it.
@@ -95,7 +95,7 @@ print.socreg_classification <- function(x, ...) {
 #' plot(roc)
 #' @export
 discrimination <- function(fit, level = 0.95) {
-  check_binary(fit, "An ROC curve")
+  fit <- check_binary(fit, "An ROC curve")
   check_level(level)
   cases <- binary_cases(fit)
   levels <- probability_levels(cases)
@@ -112,9 +112,10 @@ discrimination <- function(fit, level = 0.95) {
   roc <- list(cutoff = c(levels$p, Inf), sensitivity = 1 - events, specificity = others)
   has_cases <- c(diff(events + others) > 0, TRUE)
   error <- sqrt(placement_variance(fit, influence))
+  df <- min(vapply(fit$frame$cluster, count_clusters, 0L, fit$frame) - 1, Inf)
   structure(list(
     auc = auc, std.error = error,
-    conf.int = structure(pmin(1, pmax(0, wald_limits(auc, error, level, Inf))), conf.level = level),
+    conf.int = structure(pmin(1, pmax(0, wald_limits(auc, error, level, df))), conf.level = level),
     roc = list2DF(lapply(roc, take_rows, if (!all(has_cases)) which(has_cases))),
     event = outcome_phrase(fit)
   ), class = "socreg_discrimination")
@@ -127,7 +128,7 @@ discrimination <- function(fit, level = 0.95) {
 placement_variance <- function(fit, influence) {
   frame <- fit$frame
   if (!is.null(frame$cluster)) {
-    return(summed_variance(fit, influence))
+    return(drop(summed_covariance(frame, cbind(rowSums(influence)))))
   }
   y <- row_response(frame)
   counts <- (take_rows(frame_counts(frame), frame$rows) %||% 1) * ((row_weights(frame) %||% 1) > 0)

@@ -38,6 +38,7 @@
 #' head(dfbetas(fit))
 #' @export
 influence_table <- function(fit) {
+  fit <- check_fit(fit)
   parts <- influence_parts(fit)
   n <- parts$n
   p <- parts$rank
@@ -68,7 +69,8 @@ influence_table <- function(fit) {
 #' @param fit The user's value.
 #' @noRd
 influence_parts <- function(fit) {
-  check_estimator(check_intact(fit), "A measure of influence")
+  fit <- check_intact(fit)
+  check_estimator(fit, "A measure of influence")
   check_finite_fit(fit, "A measure of influence")
   if (!has_leverage(fit$family)) {
     abort(
@@ -137,7 +139,8 @@ coefficient_changes <- function(fit, parts, scaled) {
   model <- parts$model
   curvature <- as.matrix(row_values(model, fit$finite_solution, "curvature", "expected"))
   indexes <- seq_along(model$indexes)
-  roots <- sqrt(curvature[, indexes * (indexes + 1) / 2, drop = FALSE] * parts$case_weights)
+  # A negative binomial's theta is held, and its curvature may be negative in a row.
+  roots <- sqrt(pmax(curvature[, indexes * (indexes + 1) / 2, drop = FALSE], 0) * parts$case_weights)
   covariance <- engine_model_covariance(model, parts$bread)
   pull <- parts$deviance / parts$share / if (scaled) parts$sigma else 1
   columns <- estimated_columns(fit)
@@ -147,17 +150,6 @@ coefficient_changes <- function(fit, parts, scaled) {
     if (scaled) change / sqrt(covariance[j, j]) else change
   })
   stats::setNames(changes, names(fit$coefficients)[columns])
-}
-
-#' For each row, how some function of its indexes changes along a direction
-#' @param model An engine model.
-#' @param direction Numeric vector of coefficients.
-#' @param slopes Vector or matrix: that function's slope in each index.
-#' @noRd
-along_rows <- function(model, direction, slopes) {
-  for (k in seq_along(model$indexes)) model$indexes[[k]]$offset <- NULL
-  changes <- row_values(model, direction, "index") * slopes
-  if (NCOL(changes) == 1) as.vector(changes) else rowSums(changes)
 }
 
 #' One measure as base R's generics shape it
@@ -184,6 +176,7 @@ shape_measure <- function(fit, parts, x, fill = NA) {
 #' @rdname influence_table
 #' @export
 hatvalues.socreg_fit <- function(model, ...) {
+  model <- check_fit(model)
   parts <- influence_parts(model)
   shape_measure(model, parts, parts$leverage, 0)
 }
@@ -191,6 +184,7 @@ hatvalues.socreg_fit <- function(model, ...) {
 #' @rdname influence_table
 #' @export
 rstandard.socreg_fit <- function(model, type = c("deviance", "pearson"), ...) {
+  model <- check_fit(model)
   parts <- influence_parts(model)
   residuals <- parts[[check_choice(type, c("deviance", "pearson"))]]
   shape_measure(model, parts, residuals / sqrt(parts$dispersion * parts$share))
@@ -199,6 +193,7 @@ rstandard.socreg_fit <- function(model, type = c("deviance", "pearson"), ...) {
 #' @rdname influence_table
 #' @export
 rstudent.socreg_fit <- function(model, ...) {
+  model <- check_fit(model)
   parts <- influence_parts(model)
   shape_measure(model, parts, case_measures(parts)$studentized)
 }
@@ -206,6 +201,7 @@ rstudent.socreg_fit <- function(model, ...) {
 #' @rdname influence_table
 #' @export
 cooks.distance.socreg_fit <- function(model, ...) {
+  model <- check_fit(model)
   parts <- influence_parts(model)
   shape_measure(model, parts, case_measures(parts)$cooks_d)
 }
@@ -213,6 +209,7 @@ cooks.distance.socreg_fit <- function(model, ...) {
 #' @rdname influence_table
 #' @export
 dfbeta.socreg_fit <- function(model, ...) {
+  model <- check_fit(model)
   parts <- influence_parts(model)
   shape_measure(model, parts, do.call(cbind, coefficient_changes(model, parts, FALSE)), 0)
 }
@@ -220,6 +217,7 @@ dfbeta.socreg_fit <- function(model, ...) {
 #' @rdname influence_table
 #' @export
 dfbetas.socreg_fit <- function(model, ...) {
+  model <- check_fit(model)
   parts <- influence_parts(model)
   shape_measure(model, parts, do.call(cbind, coefficient_changes(model, parts, TRUE)), 0)
 }
@@ -227,6 +225,7 @@ dfbetas.socreg_fit <- function(model, ...) {
 #' @rdname influence_table
 #' @export
 influence.socreg_fit <- function(model, ...) {
+  model <- check_fit(model)
   parts <- influence_parts(model)
   shape <- function(x, fill = NA) shape_measure(model, parts, x, fill)
   c(

@@ -26,7 +26,8 @@
 #' @export
 overdispersion_test <- function(fit, method = NULL) {
   what <- "A test of overdispersion"
-  check_estimator(check_kind(fit, "socreg_count", what, "count models"), what)
+  fit <- check_kind(fit, "socreg_count", what, "count models")
+  check_estimator(fit, what)
   method <- check_choice(
     method %||% if (needs_wald(fit)) "regression" else "lr", c("lr", "regression"), "method"
   )
@@ -86,14 +87,12 @@ dispersion_regression <- function(poisson, fit, null) {
     over_data_rows(((y - mean)^2 - y) / mean, frame), list(0, over_data_rows(mean, frame)), NULL
   )
   design <- add_term(keep_terms(constant_design(""), integer()), list(variables = 2L), "mean")
-  linear <- estimate(structure(class = "socreg_linear", list(
-    frame = frame, family = "least_squares", indexes = list(list(design = design)),
-    tol = rank_tolerance, variance_type = fit$variance$type
-  )))
+  linear <- auxiliary_regression(frame, design, fit$variance$type)
   alpha <- linear$coefficients[[1]]
   z <- alpha / standard_errors(linear)
+  df <- if (is.null(frame$cluster)) Inf else coefficient_df(linear)
   new_test(
-    list(statistic = z, df = numeric(), p.value = stats::pnorm(-z)),
+    check_tested(list(statistic = z, df = df[is.finite(df)], p.value = stats::pt(-z, df), name = "t"), fit),
     "Cameron and Trivedi's test of overdispersion", fit, null,
     estimate = c("1 / theta" = alpha),
     notes = c(

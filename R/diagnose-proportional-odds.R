@@ -23,7 +23,8 @@
 #' @export
 proportional_odds_test <- function(fit, method = c("brant", "score")) {
   what <- "A test of proportional odds"
-  check_estimator(check_kind(fit, "socreg_ordinal", what, "ordinal models"), what)
+  fit <- check_kind(fit, "socreg_ordinal", what, "ordinal models")
+  check_estimator(fit, what)
   check_finite_fit(fit, what)
   method <- check_choice(method, c("brant", "score"))
   slopes <- length(fit$indexes[[1]]$basis$kept)

@@ -55,7 +55,8 @@ r_squared_labels <- c(
 #' r_squared(fit_logit(working ~ ., wives))
 #' @export
 r_squared <- function(fit) {
-  if (is_least_squares(check_fit(fit))) {
+  fit <- check_fit(fit)
+  if (is_least_squares(fit)) {
     return(linear_r_squared(fit))
   }
   if (!is.null(fit$kind)) {

@@ -28,7 +28,7 @@
 #' plot(trace)
 #' @export
 ridge_trace <- function(fit, k = c(0, 0.002, 0.005, 1:9 / 100, 5:25 / 50)) {
-  check_kind(
+  fit <- check_kind(
     fit, c("socreg_ols", "socreg_wls", "socreg_lpm", "socreg_shrunk"), "A ridge trace",
     "linear models"
   )

@@ -37,7 +37,7 @@
 #' equal_variance_test(fit, ~sex)
 #' @export
 white_test <- function(fit) {
-  check_variance_testable(fit)
+  fit <- check_variance_testable(fit)
   design <- fit_design(fit)
   design <- keep_terms(design, predictor_terms(design))
   products <- product_terms(design, fit$frame$variables)
@@ -50,7 +50,7 @@ white_test <- function(fit) {
 #' @rdname white_test
 #' @export
 breusch_pagan_test <- function(fit, studentize = TRUE, variance = NULL, data = NULL) {
-  check_variance_testable(fit)
+  fit <- check_variance_testable(fit)
   check_flag(studentize)
   design <- fit_design(fit)
   if (is.null(variance)) {
@@ -70,7 +70,7 @@ breusch_pagan_test <- function(fit, studentize = TRUE, variance = NULL, data = N
 #' @rdname white_test
 #' @export
 equal_variance_test <- function(fit, groups, data = NULL) {
-  check_variance_testable(fit)
+  fit <- check_variance_testable(fit)
   factor <- group_factor(outside_variables(fit, groups, data, parent.frame(), "groups"), fit$frame)
   table <- group_errors(fit, factor)
   if (nrow(table) == 2) {
@@ -94,14 +94,15 @@ equal_variance_test <- function(fit, groups, data = NULL) {
 #' @param fit The user's value.
 #' @noRd
 check_variance_testable <- function(fit) {
-  check_linear(fit, "A test of the error variance")
-  if (has_sampling_weights(fit)) {
+  fit <- check_linear(fit, "A test of the error variance")
+  if (is_complex_sample(fit)) {
     abort(
-      "invalid_statistic", "This test is not valid under sampling weights.",
-      i = "The fit's design-based standard errors already allow for unequal variances."
+      "invalid_statistic", "This test is not valid under sampling weights or clusters.",
+      i = "The fit's standard errors already allow for unequal variances."
     )
   }
   if (!is.null(fit$notices$exact_fit)) abort("invalid_statistic", "{fit$notices$exact_fit[1]}")
+  fit
 }
 
 #' Regress the squared residuals on some terms

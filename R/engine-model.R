@@ -25,11 +25,22 @@ engine_model <- function(fit, frame = fit$frame,
   }
   list(
     family = fit$family, indexes = indexes,
-    responses = c(list(frame_response(frame)), fit$constants),
+    responses = c(list(frame_response(frame)), row_constants(fit, frame)),
     weights = frame$weights, counts = frame_counts(frame),
     rows = rows, size = frame$size, sample_every = 1L,
     runtime = engine_runtime()
   )
+}
+
+#' A fit's `constants`, with a frame's column for each one that differs by row
+#' @inheritParams engine_model
+#' @noRd
+row_constants <- function(fit, frame = fit$frame) {
+  constants <- fit$constants
+  for (name in names(constants)[is.na(constants)]) {
+    constants[[name]] <- frame$variables[[paste0("(", name, ")")]]
+  }
+  constants
 }
 
 #' A design's terms with their data attached
@@ -139,8 +150,7 @@ index_moves <- function(fit, model, direction) {
   model <- without_bases(model)
   for (k in seq_along(model$indexes)) model$indexes[[k]]$offset <- NULL
   whole <- replace(numeric(length(coefficient_names(fit))), seq_along(direction), direction)
-  moves <- as.matrix(row_values(model, whole, "index"))
-  if (has_thresholds(fit)) moves[, 1] - moves[, -1, drop = FALSE] else moves
+  as.matrix(row_values(model, whole, "index"))
 }
 
 #' A weighted summary of one vector over a frame's rows of positive weight
@@ -158,7 +168,7 @@ tally <- function(frame, x, weights = frame$weights) {
 digest <- function(columns) {
   table <- engine_digest(columns, engine_runtime())
   dimnames(table) <- list(
-    names(columns), c("lowest", "highest", "missing", "hash_high", "hash_low")
+    names(columns), c("lowest", "highest", "missing", "hash_high", "hash_low", "checksum")
   )
   table
 }

@@ -12,7 +12,9 @@ fit_notices <- function(fit) {
     notices$boundary <- if (is.null(fit$kind)) alpha_notice(fit) else boundary_notice(fit)
   }
   if (isFALSE(fit$converged)) notices$not_converged <- convergence_notice(fit)
-  notices$leverage_one <- leverage_notice(fit, fit$variance)
+  if (fit$variance$is_sandwich) notices <- c(notices, variance_notices(fit, fit$frame$cluster))
+  notices$extreme_weights <- extreme_weights_notice(fit)
+  notices$rival_peaks <- peaks_notice(fit)
   notices$exact_fit <- exact_fit_notice(fit)
   notices
 }
@@ -23,7 +25,7 @@ fit_notices <- function(fit) {
 announce <- function(notices) {
   for (cause in names(notices)) {
     lines <- notices[[cause]]
-    if (!is.null(lines)) warn(cause, "{lines[1]}", i = "{lines[2]}")
+    if (!is.null(lines) && !isTRUE(attr(lines, "is_quiet"))) warn(cause, "{lines[1]}", i = "{lines[2]}")
   }
 }
 
@@ -94,24 +96,6 @@ convergence_notice <- function(fit) {
       "Simplify the model, merge sparse categories, or look for extreme predictor values."
     }
   )
-}
-
-#' Name the cases whose leverage is 1
-#' @param fit A fit.
-#' @param variance List from `compute_variance()`.
-#' @noRd
-leverage_notice <- function(fit, variance) {
-  pinned <- variance$pinned
-  if (!is.null(pinned)) {
-    c(
-      paste0(
-        "There is no ", variance$type, " standard error for ",
-        name_listing(pinned$names), ", because the fit passes exactly through ",
-        describe_rows(fit$frame, pinned$rows), " (leverage 1)."
-      ),
-      "This is usually a category with one case. Merge it with another, or leave it out."
-    )
-  }
 }
 
 #' Say that least squares has no error left to judge the estimates by

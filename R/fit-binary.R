@@ -96,7 +96,9 @@ fit_binary <- function(request, link, event, start, control, firth = FALSE) {
     link = link, firth = firth, control = read_control(control),
     information = if (is_scobit) "observed" else "expected"
   )
-  fit$start <- read_start(start, c(fit_design(fit)$names, if (is_scobit) "log_alpha"))
+  names <- c(fit_design(fit)$names, if (is_scobit) "log_alpha")
+  if (is_scobit) check_distinct_names(names, length(names) - 1)
+  fit$start <- read_start(start, names)
   if (firth && has_sampling_weights(fit)) {
     # The penalty is on the scale of the sample, and so must the weights be.
     frame <- fit$frame

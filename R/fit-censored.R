@@ -8,7 +8,7 @@ censored_fitter <- function(family) {
            weight_type = NULL, vcov = "model", cluster = NULL, start = NULL, control = list()) {
     check_dots(...)
     request <- read_request(paste0("fit_", family))
-    fit_censored(request, family, check_limits(left, right), start, control)
+    fit_censored(request, family, start, control)
   }
 }
 
@@ -25,9 +25,11 @@ censored_fitter <- function(family) {
 #' @inheritParams fit_logit
 #' @param formula A formula. For `fit_cragg()` it may be `y ~ x | z`, where `z`
 #'   predicts leaving the limit. Without a bar both parts have the same terms.
-#' @param left,right Numbers: the lower and upper limits. `-Inf` and `Inf` stand for
-#'   none. A value beyond a limit is an error. Cragg's hurdle is the lower limit if
-#'   there is one, and an upper limit then censors the amount.
+#' @param left,right Numbers, or columns of `data`: the lower and upper limits. `-Inf` and
+#'   `Inf` stand for none. A value is at a limit if it matches to the precision of a float,
+#'   as Stata stores it. A value beyond a limit is an error, and so is a censored model with
+#'   no case at one. Cragg's hurdle is the lower limit if there is one, and an upper limit
+#'   then censors the amount.
 #' @return A fit, whose last coefficient is `log_sigma`. [sigma()] gives the errors' SD.
 #'   The probit's coefficients are prefixed `selection_`.
 #' @details The coefficients are effects on the latent outcome. [predict()] and
@@ -59,18 +61,55 @@ fit_cragg <- censored_fitter("cragg")
 #' Fit a model of an outcome with limits
 #' @param request List from `read_request()`.
 #' @param family String.
-#' @param limits List from `check_limits()`.
 #' @param start,control The user's values.
 #' @noRd
-fit_censored <- function(request, family, limits, start, control) {
+fit_censored <- function(request, family, start, control) {
   is_cragg <- family == "cragg"
   fit <- new_limited_fit(
     if (is_cragg) split_at_bar(request) else request, "censored", family,
     c(paste0("socreg_", family), "socreg_censored"),
-    function(frame) code_limited(frame, limits, family == "truncated"), control,
-    constants = limits, hurdle = if (is.finite(limits$left)) limits$left else limits$right
+    function(frame) code_limited(frame, family == "truncated"), control
   )
+  fit$constants <- fit$frame$limits
+  fit$frame$limits <- NULL
+  if (family != "truncated" && any(has_limits(fit)) && sum(limit_shares(fit)) == 0) {
+    abort_uncensored(fit$frame)
+  }
   finish_limited_fit(fit, censored_indexes(fit), start)
+}
+
+#' Whether a fit has a lower limit, and an upper one
+#' @inheritParams passing_phrase
+#' @noRd
+has_limits <- function(fit) {
+  !is.infinite(unlist(fit$constants))
+}
+
+#' Which limit is Cragg's hurdle: 1 or 2
+#' @inheritParams passing_phrase
+#' @noRd
+hurdle_side <- function(fit) {
+  2 - has_limits(fit)[[1]]
+}
+
+#' The share of the cases at each limit
+#' @inheritParams passing_phrase
+#' @noRd
+limit_shares <- function(fit) {
+  frame <- fit$frame
+  vapply(row_constants(fit, frame), function(limit) {
+    if (identical(abs(limit), Inf)) 0 else tally(frame, frame_response(frame) == limit)$total
+  }, 0) / frame$total_weight
+}
+
+#' The limits as text: each a number, or the name of its column
+#' @inheritParams passing_phrase
+#' @noRd
+limit_phrases <- function(fit) {
+  vapply(names(fit$constants), function(side) {
+    recipe <- fit$frame$recipes[[paste0("(", side, ")")]]
+    if (is.null(recipe)) format(fit$constants[[side]]) else expression_name(recipe)
+  }, "")
 }
 
 #' The indexes that a censored fit's family has
@@ -85,27 +124,12 @@ censored_indexes <- function(fit) {
   c(indexes, list(ancillary_index("log_sigma")))
 }
 
-#' The limits as a list
-#' @param left,right The user's values.
-#' @noRd
-check_limits <- function(left, right) {
-  is_number <- function(x) is.numeric(x) && length(x) == 1 && !is.na(x)
-  if (!is_number(left) || !is_number(right) || left >= right) {
-    abort(
-      "bad_argument",
-      "{.arg left} and {.arg right} must each be one number, {.arg left} the lower.",
-      i = "For an upper limit alone, add {.code left = -Inf}."
-    )
-  }
-  list(left = as.numeric(left), right = as.numeric(right))
-}
-
 #' The condition of being inside the limits, or past Cragg's hurdle
 #' @param fit A censored fit.
 #' @noRd
 passing_phrase <- function(fit) {
-  limits <- vapply(fit$constants, format, "")
-  has <- is.finite(unlist(fit$constants))
+  limits <- limit_phrases(fit)
+  has <- has_limits(fit)
   if (all(has) && fit$family != "cragg") {
     return(paste(limits[1], "<", outcome_phrase(fit), "<", limits[2]))
   }
@@ -115,25 +139,30 @@ passing_phrase <- function(fit) {
 #' @export
 estimator.socreg_censored <- function(fit) {
   function(fit) {
-    frame <- fit$frame
-    y <- frame_response(frame)
-    share_at <- function(limit) {
-      if (is.finite(limit)) tally(frame, y == limit)$total / frame$total_weight else 0
-    }
-    fit$shares <- vapply(fit$constants, share_at, 0)
+    fit$shares <- limit_shares(fit)
     if (sum(fit$shares) > 1 - 1e-12) {
       abort(
         "bad_outcome", "The outcome {.var {outcome_phrase(fit)}} is at a limit in every row used.",
         i = "With two values, it needs {.fn fit_probit}."
       )
     }
-    if (fit$family == "cragg" && share_at(fit$hurdle) == 0) {
-      abort(
-        "bad_outcome", "No case of {.var {outcome_phrase(fit)}} is at the limit, {fit$hurdle}.",
-        i = "Set {.arg left} or {.arg right} to the limit, or use {.fn fit_truncated}."
-      )
-    }
+    if (fit$family == "cragg") check_hurdle(fit)
     estimate_limited(fit)
+  }
+}
+
+#' Refuse a Cragg model with no case at its hurdle, or with rows that have no hurdle
+#' @inheritParams passing_phrase
+#' @noRd
+check_hurdle <- function(fit) {
+  side <- hurdle_side(fit)
+  if (fit$shares[side] == 0 || tally(fit$frame, is.finite(row_constants(fit)[[side]]))$lowest == 0) {
+    abort(
+      "bad_outcome",
+      "Cragg's model needs a finite limit for every row, and some cases at it. For
+       {.var {outcome_phrase(fit)}} that limit is {limit_phrases(fit)[side]}.",
+      i = "Set {.arg left} or {.arg right} to the limit, or use {.fn fit_truncated}."
+    )
   }
 }
 
@@ -160,6 +189,9 @@ linear_start <- function(fit, model) {
 #' @inheritParams passing_phrase
 #' @noRd
 condense_censored <- function(fit) {
+  if (anyNA(fit$constants, recursive = TRUE)) {
+    return(NULL)
+  }
   frame <- fit$frame
   y <- as.numeric(frame_response(frame))
   weights <- (y > fit$constants$left & y < fit$constants$right) * (frame$weights %||% 1L)
@@ -182,20 +214,22 @@ condense_censored <- function(fit) {
 #' @param index Matrix of the rows' indexes.
 #' @noRd
 draw_censored <- function(fit, index) {
-  limits <- range <- unlist(fit$constants)
+  limits <- range <- lapply(row_constants(fit), function(limit) {
+    if (length(limit) == 1) rep(limit, nrow(index)) else take_rows(limit, fit$frame$rows)
+  })
+  side <- hurdle_side(fit)
   if (fit$family != "truncated") {
-    is_open <- range != fit$hurdle | fit$family == "tobit"
-    range[is_open] <- c(-Inf, Inf)[is_open]
+    is_open <- 1:2 != side | fit$family == "tobit"
+    range[is_open] <- list(-Inf, Inf)[is_open]
   }
   sigma <- exp(index[, ncol(index)])
-  ends <- (matrix(range, nrow(index), 2, byrow = TRUE) - index[, 1]) / sigma
+  ends <- (cbind(range[[1]] - index[, 1], range[[2]] - index[, 1])) / sigma
   # Areas are exact in the lower tail, so a range in the upper one is mirrored.
   way <- ifelse(ends[, 1] > 0, -1, 1)
   areas <- stats::pnorm(way * ends)
   error <- way * stats::qnorm(areas[, 1] + stats::runif(nrow(index)) * (areas[, 2] - areas[, 1]))
-  y <- pmin(pmax(index[, 1] + sigma * error, limits[1]), limits[2])
-  if (fit$family == "cragg") y[stats::rnorm(length(y)) > index[, 2]] <- fit$hurdle
-  y
+  y <- pmin(pmax(index[, 1] + sigma * error, limits[[1]]), limits[[2]])
+  if (fit$family == "cragg") ifelse(stats::rnorm(length(y)) > index[, 2], limits[[side]], y) else y
 }
 
 censored_kind <- list(
@@ -208,7 +242,7 @@ censored_kind <- list(
   starts = function(fit, model) {
     linear <- linear_start(fit, model)
     second <- if (fit$family == "cragg") {
-      index_start(fit, model, 2, -stats::qnorm(fit$shares[unlist(fit$constants) == fit$hurdle]))
+      index_start(fit, model, 2, -stats::qnorm(fit$shares[hurdle_side(fit)]))
     }
     list(c(linear$coefficients, second, linear$log_sigma))
   },
@@ -226,18 +260,17 @@ censored_kind <- list(
     )
   },
   outcome = function(fit) {
-    limits <- unlist(fit$constants)
-    phrases <- paste(c("below at", "above at"), vapply(limits, format, ""))
+    phrases <- paste(c("below at", "above at"), limit_phrases(fit))
     is_truncated <- fit$family == "truncated"
     if (!is_truncated) {
       phrases <- paste0(phrases, " (", format_fixed(100 * fit$shares, 1), "% of cases)")
     }
-    line <- if (any(is.finite(limits))) toString(phrases[is.finite(limits)]) else "nowhere"
+    line <- if (any(has_limits(fit))) toString(phrases[has_limits(fit)]) else "nowhere"
     stats::setNames(
       line, c(tobit = "Censored", truncated = "Truncated", cragg = "Limited")[[fit$family]]
     )
   },
-  statistics = function(fit) ancillary_line(fit, "log_sigma", "Sigma", exp),
+  statistics = function(fit) ancillary_line(fit, 1, "Sigma", exp),
   tests = function(fit) {
     c(
       if (fit$family != "truncated") list("Tobit against Cragg" = cragg_test),

@@ -72,7 +72,7 @@ fit_count <- function(request, distribution, zeros, start, control) {
     count_family(distribution, zeros),
     c(paste0("socreg_", distribution), "socreg_count"), function(frame) code_counts(frame, zeros),
     control,
-    distribution = distribution, zeros = zeros, hurdle = 0
+    distribution = distribution, zeros = zeros
   )
   if (fit$family == "poisson") fit$information <- "expected"
   indexes <- fit$indexes
@@ -142,11 +142,70 @@ count_starts <- function(fit, model) {
   )
 }
 
-#' The log likelihood of a Poisson model that fits every count exactly
+#' Climbs toward the peaks at which the excess zeros lie along one edge of the predictors
+#'
+#' Such a peak explains a few zeros, so it cannot rival a well supported zero part.
+#' @inheritParams count_starts
+#' @param best The best climb from the usual starts.
+#' @noRd
+scout_zeros <- function(fit, model, best) {
+  if (fit$zeros != "inflated" || !is.finite(best$value)) {
+    return(NULL)
+  }
+  is_zero_part <- coefficient_roles(fit)$index == 2
+  family <- count_family(fit$distribution, "none")
+  plain <- fit_part(
+    fit, model, seq_along(fit$indexes)[-2], family, model$responses[[1]], best$coefficients[!is_zero_part]
+  )
+  if (!isTRUE((best$value - plain$value) * sample_scale(fit) < 25)) {
+    return(NULL)
+  }
+  control <- utils::modifyList(fit$control, list(max_iterations = min(fit$control$max_iterations, 60)))
+  lapply(edge_indexes(fit, model), function(edge) {
+    start <- replace(best$coefficients, is_zero_part, edge)
+    start[!is_zero_part] <- plain$coefficients
+    climb_from(start, fit, model, FALSE, control)
+  })
+}
+
+#' Coefficients of the zero part that each pick out the zeros along one edge
+#' @inheritParams count_starts
+#' @noRd
+edge_indexes <- function(fit, model) {
+  linear <- linear_model(model, model$indexes[[2]]$terms)
+  linear$indexes[[1]]$basis <- fit$indexes[[2]]$basis
+  size <- length(fit$indexes[[2]]$basis$kept)
+  if (size < 2) {
+    return(list())
+  }
+  map <- engine_basis_map(linear)
+  totals <- engine_totals(linear, numeric(nrow(map)), "observed", TRUE)
+  # Uncorrelated columns of variance 1, after the first.
+  axes <- (map %*% backsolve(chol(totals$information / totals$weight), diag(size)))[, -1, drop = FALSE]
+  constant <- level_start(linear, fit$indexes[[2]]$design, 1)
+  rows <- weighted_rows(fit$frame)
+  linear$rows <- rows[model$responses[[1]][rows] == 0]
+  count <- min(32, 4^size, max(8, 5e5 %/% length(rows)))
+  # Roberts's sequence spreads the directions evenly, and draws no random number.
+  ratio <- 2
+  for (step in 1:30) ratio <- (1 + ratio)^(1 / size)
+  lapply(seq_len(count), function(k) {
+    direction <- stats::qnorm((0.5 + k / ratio^seq_len(size - 1)) %% 1)
+    edge <- drop(axes %*% direction) / sqrt(sum(direction^2))
+    steepness <- c(2, 6, 15)[k %% 3 + 1]
+    steepness * (edge - (max(times_columns(linear, edge)) - 0.3) * constant)
+  })
+}
+
+#' The log likelihood of a plain count model that fits every count exactly
 #' @param fit An unclassed fit with its `tallies`.
 #' @noRd
-saturated_poisson <- function(fit) {
-  sum(fit$tallies$weights * stats::dpois(fit$tallies$y, fit$tallies$y, log = TRUE))
+saturated_counts <- function(fit) {
+  y <- fit$tallies$y
+  fit$indexes[[1]]$design <- keep_terms(fit_design(fit), integer())
+  model <- engine_model(fit, list(response = y, weights = fit$tallies$weights, size = length(y)), NULL)
+  model$indexes[[1]] <- list(terms = list(), offset = log(pmax(y, 1e-300)))
+  engine_totals(model, utils::tail(fit$finite_solution, length(model$indexes) - 1), "observed", FALSE)$value
 }
 
 #' A count model's theta, which is infinite for a Poisson
@@ -163,9 +222,18 @@ count_theta <- function(fit) {
 draw_counts <- function(fit, index) {
   theta <- count_theta(fit)
   mean <- exp(index[, 1])
-  is_truncated <- fit$zeros %in% c("truncated", "hurdle")
-  top <- if (is_truncated) stats::pnbinom(0, theta, mu = mean, lower.tail = FALSE) else 1
-  y <- stats::qnbinom(top * stats::runif(length(mean)), theta, mu = mean, lower.tail = FALSE)
+  draw <- function(size, mean) {
+    if (is.finite(theta)) stats::rnbinom(length(mean), size, mu = mean) else stats::rpois(length(mean), mean)
+  }
+  y <- if (fit$zeros %in% c("truncated", "hurdle")) {
+    # The time of the first event, given that there is one, and then the count after it.
+    some <- stats::pnbinom(0, theta, mu = mean, lower.tail = FALSE)
+    hazard <- -log1p(-some * stats::runif(length(mean)))
+    used <- if (is.finite(theta)) theta * expm1(hazard / theta) else hazard
+    1 + draw(theta + 1, pmax(0, mean - used) * (1 + 1 / theta) / (1 + used / theta))
+  } else {
+    draw(theta, mean)
+  }
   if (!fit$zeros %in% c("inflated", "hurdle")) {
     return(y)
   }
@@ -181,7 +249,7 @@ count_kind <- list(
       paste0("zero-", fit$zeros, " ", name)
     ), "regression"))
   },
-  starts = count_starts, condense = function(fit) fit$tallies, draw = draw_counts,
+  starts = count_starts, scout = scout_zeros, condense = function(fit) fit$tallies, draw = draw_counts,
   targets = function(fit) {
     name <- outcome_phrase(fit)
     mean <- function(request, phrase) one_target(phrase, request, scale = "log")
@@ -207,7 +275,7 @@ count_kind <- list(
   },
   statistics = function(fit) {
     if (fit$distribution == "negbin") {
-      ancillary_line(fit, "log_theta", "Theta", exp, function(theta) {
+      ancillary_line(fit, 1, "Theta", exp, function(theta) {
         paste0(" (alpha = 1 / theta = ", format_figure(1 / theta), ")")
       })
     }

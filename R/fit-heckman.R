@@ -109,28 +109,64 @@ heckman_origin <- function(fit, model) {
 }
 
 #' Starts at the peaks of the profile of atanh(rho)
+#'
+#' For a given rho the likelihood has one peak (Olsen 1982), so the profile shows them all.
 #' @inheritParams linear_start
+#' @param origin Numeric vector from which the profile is walked.
+#' @param grid Numeric vector: the sizes of atanh(rho) to visit, in increasing order.
+#' @param floor Number: a walk stops where it is falling below this log likelihood.
 #' @noRd
-heckman_starts <- function(fit, model) {
-  origin <- heckman_origin(fit, model)
+heckman_starts <- function(fit, model, origin = heckman_origin(fit, model),
+                           grid = c(0, 0.3, 0.6, 0.9, 1.3, 1.8, 2.4), floor = -Inf) {
   last <- length(origin)
   control <- utils::modifyList(fit$control, list(tolerance = 1e-3, max_iterations = 25))
   every <- max(1, length(used_rows(model)) %/% max(20000, 200 * last))
   # A subsample serves unless it lacks some rare category.
   sampled <- utils::modifyList(model, list(sample_every = every))
-  if (maximise(sampled, origin, fit$reach, control, last)$status == "converged") model <- sampled
+  if (every > 1 && maximise(sampled, origin, fit$reach, control, last)$status == "converged") model <- sampled
   points <- list()
   for (way in c(-1, 1)) {
     point <- list(coefficients = origin)
-    for (value in way * c(if (way > 0) 0, 0.5, 1, 1.6, 2.4)) {
+    for (value in way * grid[grid > 0 | way > 0]) {
       point <- maximise(model, replace(point$coefficients, last, value), fit$reach, control, last)
+      if (!is.finite(point$value)) break
+      point$slope <- point$gradient[length(point$gradient)]
       points <- if (way < 0) c(list(point), points) else c(points, list(point))
+      if (point$value < floor && way * point$slope < 0) break
     }
   }
-  points <- Filter(function(point) is.finite(point$value), points)
-  values <- c(-Inf, vapply(points, `[[`, 0, "value"), -Inf)
-  peaks <- which(diff(sign(diff(values))) < 0)
-  if (length(peaks) == 0) list(origin) else lapply(points[peaks], `[[`, "coefficients")
+  starts <- lapply(profile_peaks(points), `[[`, "coefficients")
+  if (length(starts) == 0) list(origin) else starts
+}
+
+#' The points of a profile that stand next to a peak, or at a rising end
+#' @param points List, in order, each with its `value` and `slope`.
+#' @noRd
+profile_peaks <- function(points) {
+  count <- length(points)
+  chosen <- c(if (count > 0 && points[[1]]$slope < 0) 1, if (count > 0 && points[[count]]$slope > 0) count)
+  for (k in seq_along(points)[-1]) {
+    if (has_peak_between(points[[k - 1]], points[[k]])) {
+      chosen <- c(chosen, k - (points[[k - 1]]$value > points[[k]]$value))
+    }
+  }
+  points[unique(chosen)]
+}
+
+#' Climbs to any peak close to a correlation of 1 or -1
+#'
+#' One case that the selection all but rules out can make such a peak, in a small sample.
+#' @inheritParams scout_zeros
+#' @noRd
+scout_correlation <- function(fit, model, best) {
+  if (length(used_rows(model)) > 20000 || !is.finite(best$value)) {
+    return(NULL)
+  }
+  floor <- best$value - 20 / sample_scale(fit)
+  starts <- heckman_starts(fit, model, grid = c(1.5, 2.1, 2.4, 2.8, 3.2, 3.6, 4, 4.5, 5, 5.5, 6), floor = floor)
+  control <- utils::modifyList(fit$control, list(max_iterations = min(fit$control$max_iterations, 60)))
+  is_outer <- vapply(starts, function(start) abs(start[length(start)]) > 2, NA)
+  lapply(starts[is_outer], climb_from, fit, model, FALSE, control)
 }
 
 #' The inverse Mills ratio
@@ -203,6 +239,7 @@ two_step_variance <- function(fit, model) {
 
 heckman_kind <- list(
   title = function(fit) "Heckman's selection model", starts = heckman_starts,
+  scout = scout_correlation,
   targets = function(fit) {
     name <- outcome_phrase(fit)
     latent <- one_target(paste("the mean of", name, "for everyone"), "latent")
@@ -225,7 +262,7 @@ heckman_kind <- list(
     if (fit$family == "heckman_steps") {
       return(paste0("Sigma = ", format_figure(fit$sigma), ", rho = ", format_fixed(fit$rho)))
     }
-    c(ancillary_line(fit, "log_sigma", "Sigma", exp), ancillary_line(fit, "atanh_rho", "Rho", tanh))
+    c(ancillary_line(fit, 2, "Sigma", exp), ancillary_line(fit, 1, "Rho", tanh))
   },
   tests = function(fit) list("Test of no selection bias" = selection_test),
   draw = function(fit, index) {

@@ -18,7 +18,7 @@ fit_design <- function(fit) {
 #' @noRd
 predictor_positions <- function(fit) {
   own <- seq_len(length(attr(fit$terms, "variables")) - 1)[-1]
-  union(c(own, offset_argument(fit$frame)), index_positions(fit))
+  union(c(own, offset_argument(fit$frame), limit_arguments(fit$frame)), index_positions(fit))
 }
 
 #' The positions of the variables in any of a fit's designs
@@ -151,7 +151,9 @@ informing_rows <- function(fit, where) {
     return(frame$rows)
   }
   y <- take_rows(frame_response(frame), frame$rows)
-  used_rows(frame)[if (where == "selected") !is.na(y) else y != fit$hurdle]
+  hurdle <- if (identical(fit$kind, "censored")) row_constants(fit)[[hurdle_side(fit)]] else 0
+  if (length(hurdle) > 1) hurdle <- take_rows(hurdle, frame$rows)
+  used_rows(frame)[if (where == "selected") !is.na(y) else y != hurdle]
 }
 
 #' Prepare a first index whose intercept the thresholds absorb

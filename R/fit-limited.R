@@ -2,6 +2,7 @@
 # a list of what is particular to it:
 #   title(fit)       what printouts call it
 #   starts(fit, model)  a list of starting values; the best maximum is kept
+#   scout(fit, model, best)  further climbs, where the likelihood can have several peaks
 #   condense(fit)    `y` and `weights` of a few rows that fit the null model alike
 #   targets(fit)     what it can predict (see infer-targets.R)
 #   outcome(fit)     the heading's line on the outcome
@@ -51,14 +52,21 @@ finish_limited_fit <- function(fit, indexes, start) {
       i = "Use fewer predictors, or merge categories."
     )
   }
-  if (anyDuplicated(names) > 0 && any(coefficient_roles(fit)$index[duplicated(names)] > 1)) {
-    abort(
-      "bad_variable", "Two coefficients would be named {.var {names[duplicated(names)][1]}}.",
-      i = "Rename the predictor."
-    )
-  }
+  check_distinct_names(names, length(fit_design(fit)$names))
   fit$start <- read_start(start, names)
   finish_fit(fit)
+}
+
+#' Refuse a predictor that has the name of one of the model's other parameters
+#' @param names Character vector: the coefficients' names.
+#' @param first Integer: how many are the first equation's.
+#' @noRd
+check_distinct_names <- function(names, first) {
+  for (name in names[duplicated(names) & seq_along(names) > first]) {
+    abort(
+      "bad_variable", "Two coefficients would be named {.var {name}}.", i = "Rename the predictor."
+    )
+  }
 }
 
 #' The second index of a two-part model: its own formula's, or else the first's
@@ -82,7 +90,15 @@ estimator.socreg_limited <- function(fit) {
 #' @noRd
 estimate_limited <- function(fit) {
   fit <- prepare_limited(fit)
-  record_limited_null(record_climb(fit, highest_climb(fit)))
+  model <- engine_model(fit)
+  climbs <- lapply(model_kind(fit)$starts(fit, model), climb_from, fit, model)
+  best <- highest_of(climbs)
+  scout <- model_kind(fit)$scout
+  given <- if (!is.null(fit$start)) climb_from(fit$start, fit, model, warm_up = FALSE)
+  found <- choose_peak(best, c(climbs, if (!is.null(scout)) scout(fit, model, best)), given)
+  fit <- record_climb(fit, found$chosen)
+  fit$peaks <- peak_table(found$peaks, fit)
+  record_limited_null(fit)
 }
 
 #' `prepare_indexes()`, with steps measured in the outcome's own units
@@ -95,15 +111,32 @@ prepare_limited <- function(fit) {
   fit
 }
 
-#' The best of Newton-Raphson's runs from each start
+#' Newton-Raphson from one start, stopped if it goes flat
+#' @param start Numeric vector.
 #' @param fit An unclassed, prepared fit.
+#' @param model Its engine model.
+#' @param warm_up Logical, as in `maximise()`.
+#' @param control List from `read_control()`.
+#' @return As `maximise()`, and whether it `is_peak`.
 #' @noRd
-highest_climb <- function(fit) {
-  model <- engine_model(fit)
-  starts <- c(if (!is.null(fit$start)) list(fit$start), model_kind(fit)$starts(fit, model))
+climb_from <- function(start, fit, model, warm_up = TRUE, control = fit$control) {
+  found <- maximise(model, start, fit$reach, control, warm_up = warm_up, stop_when_flat = TRUE)
+  found$is_peak <- found$status == "converged"
+  if (found$status == "flat" && fit$family == "negbin_inflated") {
+    # A peak of the Poisson model that this one holds is finite in all but theta.
+    control$max_iterations <- 3
+    held <- maximise(model, found$coefficients, fit$reach, control, length(start))
+    found$is_peak <- held$status == "converged"
+  }
+  found
+}
+
+#' The best of some climbs
+#' @param climbs List of results of `maximise()`.
+#' @noRd
+highest_of <- function(climbs) {
   best <- NULL
-  for (start in starts) {
-    found <- maximise(model, start, fit$reach, fit$control, warm_up = TRUE, stop_when_flat = TRUE)
+  for (found in climbs) {
     # A later run must be really higher, or else settled where the earlier is not.
     margin <- 1e-9 * abs(found$value) * if (found$status == "converged") -1 else 1
     if (identical(best$status, "converged")) margin <- abs(margin)
@@ -131,20 +164,27 @@ record_limited_null <- function(fit) {
     null$indexes[[k]]$basis <- plain_basis(numeric(sum(design$intercept)))
   }
   offsets <- lapply(fit$indexes, function(index) index$design$offsets)
-  if (is.null(fit$frame$offset) && length(unlist(offsets)) == 0) {
-    rows <- condense(fit)
+  rows <- if (is.null(fit$frame$offset) && length(unlist(offsets)) == 0) condense(fit)
+  if (!is.null(rows)) {
     null$frame <- list(
       response = rows$y, weights = rows$weights, size = length(rows$y), spread = fit$frame$spread
     )
   }
   null$reach <- rep(1, length(estimated_columns(null)))
   if (fit_design(null)$intercept) null$reach[1] <- 1 / (fit$frame$spread %||% 1)
-  fit$null_likelihood <- highest_climb(null)$value
+  model <- engine_model(null)
+  best <- highest_of(lapply(model_kind(fit)$starts(null, model), climb_from, null, model))
+  fit$null_likelihood <- best$value
   fit$df.null <- fit$frame$n - length(null$reach)
-  # Only the plain Poisson has a saturated model to measure a deviance from.
-  saturated <- if (fit$family == "poisson") saturated_poisson(fit) else 0
+  saturated <- if (identical(fit$zeros, "none")) saturated_counts(fit) else 0
+  floor <- fit$null_likelihood
+  if (fit$family == "negbin") {
+    # As in MASS, both deviances are measured at the fitted theta.
+    start <- c(best$coefficients[-length(null$reach)], log(count_theta(fit)))
+    floor <- maximise(model, start, null$reach, null$control, length(start))$value
+  }
   fit$deviance <- 2 * (saturated - fit$log_likelihood) * sample_scale(fit)
-  fit$null.deviance <- 2 * (saturated - fit$null_likelihood) * sample_scale(fit)
+  fit$null.deviance <- 2 * (saturated - floor) * sample_scale(fit)
   fit
 }
 

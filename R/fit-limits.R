@@ -46,10 +46,16 @@ find_limit <- function(fit, model, early, later) {
   }
   map <- engine_basis_map(model)
   kept <- estimated_columns(fit)
-  step <- solve(map[kept, , drop = FALSE], (later$coefficients - early$coefficients)[kept], tol = 0)
-  direction <- drop(map %*% (working %*% crossprod(working, step * fit$reach) / fit$reach))
   reach <- coefficient_reach(fit, model)
   free <- map %*% (working / fit$reach)
+  fading_part <- function(change) {
+    drop(free %*% crossprod(working, solve(map[kept, , drop = FALSE], change[kept], tol = 0) * fit$reach))
+  }
+  direction <- fading_part(later$coefficients - early$coefficients)
+  gone <- fading_part(later$coefficients)
+  is_far <- abs(gone * reach) > 15
+  # Where two equations fade at once, steps are lost in rounding. The way already gone serves.
+  if (identical(fit$zeros, "inflated") && any(is_far & direction * sign(gone) * reach < 0.1)) direction <- gone / 10
   size <- max(abs(direction * reach))
   pivots <- function(x) qr(t(x), LAPACK = TRUE)$pivot[seq_len(ncol(x))]
   held <- pivots(free * reach)
@@ -120,7 +126,7 @@ record_limit <- function(fit, model, solution, limit) {
   if (any(undetermined & !explained)) {
     direction[explained] <- 0
     limit$free[explained, ] <- 0
-    moves <- abs(index_moves(fit, model, direction))
+    moves <- abs(index_moves(fit, model, direction) %*% limit_margins(fit))
     fit$separation <- list(
       rows = model$rows[rowSums(moves > 1e-6 * max(moves)) > 0], direction = direction,
       free = limit$free, undetermined = which(undetermined & !explained)

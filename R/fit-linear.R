@@ -122,3 +122,15 @@ unweighted_squares <- function(fit) {
   model$indexes[[1]]$basis <- NULL
   c(error = error, total = engine_least_squares(model, fit$tol)$total_squares)
 }
+
+#' Least squares of a frame's response on a design, as one step of a test
+#' @param frame A frame.
+#' @param design A design over its variables.
+#' @param variance_type String. A likelihood's kind of information means nothing here.
+#' @noRd
+auxiliary_regression <- function(frame, design, variance_type) {
+  estimate(structure(class = "socreg_linear", list(
+    frame = frame, family = "least_squares", indexes = list(list(design = design)),
+    tol = rank_tolerance, variance_type = sub("observed|expected", "model", variance_type)
+  )))
+}

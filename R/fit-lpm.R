@@ -7,12 +7,12 @@
 #'
 #' @inheritParams fit_logit
 #' @param vcov String, as for [fit_ols()]. The default is `"HC1"`, because the
-#'   errors cannot have equal variances, or design-based under sampling weights.
+#'   errors cannot have equal variances, unless there are clusters or sampling weights.
 #'   `"model"` gives [lm()]'s standard errors, as in the book's Table 7.1.
 #' @param method String: `"ols"`, or `"wls"` for Goldberger's two steps, which
 #'   weight each row by \eqn{1 / (\hat P (1 - \hat P))} from the OLS fit. A row
-#'   with \eqn{\hat P} outside (0, 1) is kept, and weighted as if it were 0.01 or
-#'   0.99.
+#'   with \eqn{\hat P} under 0.01 or over 0.99 is kept, and weighted as if it were on that
+#'   bound. It warns if many are near 0 or 1.
 #' @inherit fit_ols return
 #' @details A grouped outcome is split into a row of events and a row of other
 #'   cases for each group, and fitted values and residuals follow those rows.
@@ -28,12 +28,14 @@ fit_lpm <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
                     weight_type = NULL, vcov = NULL, cluster = NULL, event = NULL,
                     method = c("ols", "wls")) {
   check_dots(...)
-  vcov <- vcov %||% if (identical(weight_type, "sampling")) "model" else "HC1"
+  is_chosen <- !is.null(vcov)
+  vcov <- vcov %||% "model"
   request <- read_request("fit_lpm")
   method <- check_choice(method, c("ols", "wls"))
   fit <- new_linear_fit(request, "socreg_lpm", rank_tolerance, function(frame) {
     code_binary_outcome(frame, event)
   })
+  if (!is_chosen && !is_complex_sample(fit)) fit$variance_type <- "HC1"
   if (is_grouped(fit$frame)) {
     fit$unsplit <- fit$frame
     fit$frame <- split_trials(fit$frame)
@@ -82,12 +84,29 @@ count_impossible <- function(fit, p) {
 #' @noRd
 probability_weights <- function(first) {
   p <- predict_rows(first, first$frame)$estimate
-  outside <- p < bound_rounding | p > 1 - bound_rounding
-  p[outside] <- 0.01
+  count <- function(is_counted) {
+    tally(first$frame, over_data_rows(is_counted, first$frame), frame_counts(first$frame))$total
+  }
+  bounded <- pmin(pmax(p, 0.01), 0.99)
   list(
-    precisions = 1 / (p * (1 - p)), phrase = "1 / (P (1 - P)), with P from the OLS fit",
-    moved = sum(outside * (take_rows(frame_counts(first$frame), first$frame$rows) %||% 1))
+    precisions = 1 / (bounded * (1 - bounded)), phrase = "1 / (P (1 - P)), with P from the OLS fit",
+    moved = count(bounded != p), extreme = count(abs(p - 0.5) > 0.45)
   )
+}
+
+#' Say that the weights of the second step make its tests unreliable
+#' @param fit A fit.
+#' @noRd
+extreme_weights_notice <- function(fit) {
+  if (isTRUE(fit$weighting$extreme > 0.01 * fit$frame$n)) {
+    c(
+      paste(
+        "P is under 0.05 or over 0.95 for", format_count(fit$weighting$extreme), "cases. Their
+         weights are large and poorly estimated, so tests can reject too often."
+      ),
+      "Use `method = \"ols\"`, whose robust errors hold, or `fit_logit()`."
+    )
+  }
 }
 
 #' @export
@@ -108,7 +127,7 @@ detail_lines.socreg_lpm <- function(fit) {
     ),
     if (isTRUE(moved > 0)) {
       paste0(
-        "In the OLS step, P was outside (0, 1) for ", format_count(moved),
+        "In the OLS step, P was under 0.01 or over 0.99 for ", format_count(moved),
         " cases. Those were kept, and weighted as if P were 0.01 or 0.99."
       )
     }

@@ -47,28 +47,32 @@ coef.socreg_fit <- function(object, complete = TRUE, ...) {
 #' @rdname fit-methods
 #' @export
 nobs.socreg_fit <- function(object, ...) {
+  object <- check_fit(object)
   object$frame$n
 }
 
 #' @rdname fit-methods
 #' @export
 deviance.socreg_fit <- function(object, ...) {
+  object <- check_fit(object)
   object$deviance
 }
 
 #' @rdname fit-methods
 #' @export
 df.residual.socreg_fit <- function(object, ...) {
+  object <- check_fit(object)
   object$df.residual
 }
 
 #' @rdname fit-methods
 #' @export
 sigma.socreg_fit <- function(object, ...) {
-  if ("log_sigma" %in% names(object$coefficients)) {
-    return(exp(object$coefficients[["log_sigma"]]))
+  object <- check_fit(object)
+  if (identical(object$kind, "censored")) {
+    return(exp(object$coefficients[[length(object$coefficients)]]))
   }
-  if (!is.null(object$kind) && !object$family %in% c("poisson", "heckman_steps")) {
+  if (!is.null(object$kind) && !object$family %in% c("poisson", "heckman", "heckman_steps")) {
     abort("invalid_statistic", "This model has no error SD: {model_title(object)}.")
   }
   object[["sigma"]] %||% sqrt(mean_square_error(object))
@@ -77,6 +81,7 @@ sigma.socreg_fit <- function(object, ...) {
 #' @rdname fit-methods
 #' @export
 weights.socreg_fit <- function(object, type = c("prior", "working"), ...) {
+  object <- check_fit(object)
   weights <- if (inherits(object, "socreg_linear")) object$weights else object$prior.weights
   if (check_choice(type, c("prior", "working")) == "working" && object$family != "least_squares") {
     model <- engine_model(object, rows = object$frame$rows)
@@ -102,7 +107,7 @@ logLik.socreg_fit <- function(object, ...) {
     )
   }
   is_linear <- is_least_squares(fit)
-  value <- if (is_linear) normal_likelihood(object, fit$deviance) else fit$log_likelihood
+  value <- if (is_linear) normal_likelihood(fit, fit$deviance) else fit$log_likelihood
   structure(value, nobs = frame$n, df = fit$rank + is_linear, class = "logLik")
 }
 
@@ -114,7 +119,7 @@ normal_likelihood <- function(fit, error_squares) {
   n <- fit$frame$n
   value <- -n / 2 * (log(2 * pi * error_squares / n) + 1)
   if (identical(fit$frame$weight_type, "precision")) {
-    frame <- check_intact(fit)$frame
+    frame <- check_unchanged(fit)$frame
     logs <- log(row_precisions(frame)) * (take_rows(frame$counts, frame$rows) %||% 1)
     value <- value + sum(logs[is.finite(logs)]) / 2
   }
@@ -124,6 +129,7 @@ normal_likelihood <- function(fit, error_squares) {
 #' @rdname fit-methods
 #' @export
 formula.socreg_fit <- function(x, ...) {
+  x <- check_fit(x)
   formula <- stats::formula(x$terms)
   second <- x$parts$second$formula
   if (identical(sys.function(sys.parent()), stats::expand.model.frame)) {
@@ -136,6 +142,7 @@ formula.socreg_fit <- function(x, ...) {
 #' @rdname fit-methods
 #' @export
 terms.socreg_fit <- function(x, ...) {
+  x <- check_fit(x)
   terms <- x$terms
   variables <- x$frame$variables[seq_len(length(attr(terms, "variables")) - 1)]
   structure(terms, dataClasses = vapply(variables, stats::.MFclass, ""))
@@ -171,6 +178,7 @@ model.frame.socreg_fit <- function(formula, data = NULL, ...) {
 #' @rdname fit-methods
 #' @export
 model.matrix.socreg_fit <- function(object, data = NULL, ...) {
+  object <- check_fit(object)
   # A model frame's variables are already computed.
   frame <- if (is.null(attr(data, "terms"))) stats::model.frame(object, data) else data
   columns <- stats::model.matrix(attr(frame, "terms"), frame, contrasts.arg = object$contrasts)

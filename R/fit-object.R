@@ -13,7 +13,7 @@
 #   notices          what the user was warned of
 #   format_version   of these fields; see docs/architecture.md
 
-format_version <- 1L
+format_version <- 2L
 
 #' An unfinished fit, with its frame and design
 #' @param request List from `read_request()`.
@@ -24,16 +24,18 @@ format_version <- 1L
 #' @noRd
 new_fit <- function(request, family, classes, code_outcome, ...) {
   built <- build_frame(request)
+  built$frame$limits <- if (length(built$limits) > 0) built$limits
   frame <- code_outcome(built$frame)
   frame <- settle_weights(frame, request, "socreg_linear" %in% classes)
   frame <- settle_levels(frame)
+  check_labelled_amounts(frame)
   contrasts <- request$contrasts
   if (length(built$parts) > 0 && is.list(contrasts)) {
     elsewhere <- names(frame$variables)[-seq_along(attr(built$terms, "variables")[-1])]
     contrasts <- contrasts[!rlang::names2(contrasts) %in% elsewhere]
   }
   design <- build_design(built$terms, frame$variables, contrasts)
-  check_variance_type(request$vcov, frame$cluster, family)
+  check_variance_type(request$vcov, frame$cluster, family, frame$weight_type)
   fit <- list(
     format_version = format_version, call = request$call, terms = built$terms,
     na.action = built$na.action, contrasts = design$contrasts,
@@ -65,7 +67,7 @@ estimate <- function(fit) {
   run <- estimator(fit)
   # `$` on a classed list looks for a method each time.
   fit <- unclass(fit)
-  fit[c("separation", "boundary", "notices", "fixed", "held")] <- NULL
+  fit[c("separation", "boundary", "notices", "fixed", "held", "peaks")] <- NULL
   fit <- guard_overflow(fit$frame, run(fit))
   fit$variance <- compute_variance(fit, fit$variance_type, fit$frame$cluster)
   class(fit) <- classes
@@ -149,6 +151,7 @@ lazy_fields <- list(
 
 #' @export
 `[[.socreg_fit` <- function(x, i, exact = TRUE, ...) {
+  if (!identical(.subset2(x, "format_version"), format_version)) x <- check_fit(x)
   value <- .subset2(x, i)
   if (!is.null(value) || !is.character(i)) {
     return(value)

@@ -6,23 +6,23 @@ alpha_grid <- c(-12, -10, -8, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 5, 12)
 # What a subsample must find a point's log likelihood to lack, to rule it out.
 implausible_deficit <- 15
 
-#' The highest point of a scobit likelihood
+#' The highest point of a scobit likelihood, and its rivals
 #' @param fit An unclassed scobit fit, at the logit's solution.
 #' @param start Numeric vector of the user's starting values, or `NULL`.
-#' @return As `maximise()`, with `where`: "inside", "zero" or "infinity".
+#' @return As `choose_peak()`. Each climb has `where`: "inside", "zero" or "infinity".
 #' @noRd
 search_alpha <- function(fit, start) {
   search <- new_search(fit)
   origin <- c(fit$finite_solution, 0)
   likely <- scout_alpha(search, origin)
-  best <- likely$peak %||% highest_candidate(
-    search, walk_profile(search, likely$start %||% origin, likely$span)
-  )
-  if (!is.null(start)) {
-    other <- climb_jointly(search, start)
-    if (other$status == "converged" && other$value >= best$value) best <- other
+  candidates <- if (is.null(likely$peak)) {
+    profile_candidates(search, walk_profile(search, likely$start %||% origin, likely$span))
+  } else {
+    list(likely$peak)
   }
-  best
+  values <- vapply(candidates, function(x) x$value + (x$handicap %||% 0), 0)
+  given <- if (!is.null(start)) climb_jointly(search, start)
+  choose_peak(candidates[[which.max(values)]], candidates, if (isTRUE(given$is_peak)) given)
 }
 
 #' What each step of a search needs: the `model`, its `reach`, `control` and basis `map`
@@ -127,11 +127,11 @@ has_peak_between <- function(left, right) {
   if (right$value > left$value) right$slope < 0 else left$slope >= 0
 }
 
-#' The best of a profile's peaks and rising ends
+#' A profile's peaks and rising ends
 #' @inheritParams scout_alpha
 #' @param points List from `walk_profile()`.
 #' @noRd
-highest_candidate <- function(search, points) {
+profile_candidates <- function(search, points) {
   candidates <- list()
   for (k in seq_along(points)[-1]) {
     if (has_peak_between(points[[k - 1]], points[[k]])) {
@@ -145,14 +145,13 @@ highest_candidate <- function(search, points) {
     gain <- if (where == "zero") -end$slope else end$slope
     if (abs(end$log_alpha) == max(alpha_grid) || gain >= 0) {
       end$value <- end$value + gain
-      end$where <- where
+      end[c("where", "is_peak")] <- list(where, FALSE)
       # A peak that rounding alone sets above a limit is that limit.
       end$handicap <- 1e-10 * abs(end$value)
       candidates <- c(candidates, list(end))
     }
   }
-  values <- vapply(candidates, function(x) x$value + (x$handicap %||% 0), 0)
-  candidates[[which.max(values)]]
+  candidates
 }
 
 #' Newton-Raphson in all the parameters
@@ -163,7 +162,7 @@ climb_jointly <- function(search, start, warm_up = FALSE) {
   control <- search$control
   control$max_iterations <- min(control$max_iterations, 25)
   peak <- maximise(search$model, start, search$reach, control, warm_up = warm_up)
-  peak$where <- "inside"
+  peak[c("where", "is_peak")] <- list("inside", peak$status == "converged")
   peak
 }
 

@@ -6,15 +6,16 @@
 #' Estimating \eqn{\alpha} lets the data move that point.
 #'
 #' @inheritParams fit_logit
-#' @param start Numeric vector: one more place from which to seek the maximum,
-#'   with `log_alpha` last.
+#' @param start Numeric vector of starting values, with `log_alpha` last. The fit is the
+#'   peak that they lead to, if they lead to one.
 #' @return A fit, as from [fit_logit()]. Its last coefficient is `log_alpha`, and
 #'   its standard errors use the observed information.
 #'
 #' @details The likelihood can have several peaks, but has only one for a given
 #'   \eqn{\alpha}. So it is profiled from \eqn{\log\alpha = -12} to 12, each peak
 #'   is climbed, and the highest is compared with the two limits. On large data
-#'   a subsample first rules out the stretches that lie far below the best.
+#'   a subsample first rules out the stretches that lie far below the best. The printout
+#'   names any [other peak][limited-responses].
 #'
 #'   Often a limit is highest, and the fit warns with class `socreg_boundary`:
 #'   * As \eqn{\alpha} runs to infinity the model becomes the complementary
@@ -51,12 +52,14 @@ estimate_scobit <- function(fit) {
   scobit <- with_alpha(logit)
   scobit$reach <- c(logit$reach, 1)
   check_alpha_identified(scobit)
-  best <- search_alpha(scobit, start)
+  found <- search_alpha(scobit, start)
+  best <- found$chosen
   fit <- switch(best$where,
     inside = record_maximum(scobit, best),
     infinity = scobit_at_infinity(scobit, fit, best),
     zero = scobit_without_estimates(scobit, best, -Inf)
   )
+  fit$peaks <- peak_table(found$peaks, fit)
   fit$logit_likelihood <- logit$log_likelihood
   fit$rank <- logit$rank + 1L
   fit$df.residual <- logit$df.residual - 1L

@@ -1,18 +1,22 @@
 #' Change a model and fit it again
 #'
-#' Runs the fit's call again with the changes that you name, and no others. Every other
-#' argument keeps the value that it had, so a fit that was saved, or made in a loop or
-#' a function, is safe to update.
+#' What is written in the `update()` call is read now, and everything else keeps the value
+#' that it had in the fit. So a fit that was saved, or made in a loop or a function, is
+#' safe to update.
 #'
-#' The data are found by their name, and may have gained columns. If the model's own
-#' columns there have changed, or the data are gone, the fit's own variables are used.
-#' To fit the changed data, pass them as `data`.
+#' The data are found by their name, and may have gained columns.
+#' * If that name is gone, or now belongs to another environment, the fit's own variables
+#'   serve.
+#' * If the model's columns have changed under that name, `update()` stops and shows the
+#'   call for each meaning. A bare `update(fit)` takes the changed data.
 #'
-#' @param object A socreg fit.
+#' @param object,fit A socreg fit.
 #' @param formula. Formula: the changes, in which `.` stands for what was there.
-#' @param ... Other arguments of the fitter to change, by name.
+#' @param ... Other arguments of the fitter to change, by name. `data = model_data(fit)`
+#'   asks for the fit's own variables, weights and clusters.
 #' @param evaluate Logical: fit the model, or else return its call?
-#' @return A fit, or a call.
+#' @return A fit, or a call. `model_data()` gives a data frame of the columns that the
+#'   model's variables are computed from, as they were fitted.
 #' @examples
 #' fit <- fit_ols(salary ~ years_since_phd, professors)
 #' update(fit, . ~ . + sex)
@@ -26,69 +30,65 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
     abort("bad_argument", "Name each argument to change, as in {.code data = survey}.")
   }
   fit$frame <- fit$unsplit %||% fit$frame
+  written <- if (!missing(formula.)) read_written(formula., env)
   formula <- stats::formula(fit)
-  if (!missing(formula.)) formula <- revise_formula(formula, formula.)
-  # A bare update() at the console can only mean the data as they now are.
-  is_refresh <- missing(formula.) && length(changes) == 0 && !fit$frame$is_local
-  data <- if (!"data" %in% names(changes)) find_call_data(fit, env)
-  keeps_data <- !"data" %in% names(changes) && !(is_refresh && !is.null(data))
+  if (!is.null(written)) formula <- revise_formula(formula, written)
+  source <- update_source(fit, changes, is.null(written), env, strip_call(match.call()))
+  if (source$kind == "own") changes$data <- NULL
   call <- call_as_it_was(fit, formula)
-  if (keeps_data) {
-    data <- unchanged_data(fit, data, formula)
-    call <- with_own_rows(call, fit, data)
+  constants <- if (!identical(fit$frame$env, globalenv())) as.list(fit$frame$env)
+  if (source$kind == "own") {
+    check_own_suffices(fit, formula, changes, source$data)
+    call <- with_own_data(call, fit, names(changes))
     # The fit's own columns do not include one that the formula only removes.
-    if (isTRUE(attr(data, "is_own"))) formula <- revise_formula(formula, . ~ .)
+    formula <- revise_formula(formula, . ~ .)
+  } else if (source$kind == "found") {
+    call <- with_fitted_rows(call, fit, source$data, names(changes), env)
+    constants <- c(constants, outside_inputs(fit, source$data, "subset" %in% names(changes), env))
   }
-  own <- c(
-    if (!identical(fit$frame$env, globalenv())) as.list(fit$frame$env),
-    if (keeps_data) frame_inputs(fit$frame)
-  )
-  call$formula <- formula
-  for (name in intersect(c("formula", "variance", "groups", "selection"), names(call))) {
-    call[[name]] <- eval(as.call(as.list(call[[name]])), list2env(as.list(own), parent = env))
+  for (name in intersect(c("variance", "groups", "selection"), names(call))) {
+    call[[name]] <- with_scope(call[[name]], NULL, constants, env)
   }
-  call <- change_call(call, changes, env)
-  if (!evaluate) {
-    return(call)
-  }
-  call[[1]] <- call("::", quote(socreg), call[[1]])
-  # The data may have been found in another caller's frame.
-  found <- if (keeps_data && is.symbol(call$data)) {
-    rlang::set_names(list(data), as.character(call$data))
-  }
-  eval(
-    call,
-    if (is.null(found) || identical(get0(names(found), env), data)) {
-      env
-    } else {
-      list2env(found, parent = env)
-    }
-  )
-}
-
-#' A call with some arguments changed, where `.` in `selection` is what was there
-#' @param call A fitter's call, with its formulas evaluated.
-#' @param changes Named list of expressions.
-#' @param env Environment in which they were typed.
-#' @noRd
-change_call <- function(call, changes, env) {
+  call$formula <- with_scope(formula, written, constants, attr(written, ".Environment") %||% env)
   if (!is.null(call$selection) && "." %in% all.vars(changes$selection)) {
-    changes$selection <- stats::update.formula(call$selection, eval(changes$selection, env))
+    new <- read_written(eval(changes$selection, env), env)
+    changes$selection <- with_scope(revise_formula(call$selection, new), new, constants, env)
   }
-  as.call(utils::modifyList(as.list(call), changes))
+  call <- as.call(utils::modifyList(as.list(call), changes))
+  if (is.null(call[["weights"]]) && is.null(changes$weight_type)) call$weight_type <- NULL
+  if (evaluate) run_update(call, fit, source, env) else call
 }
 
-#' `update.formula()`, for formulas of one part or two
-#' @param old,new Formulas.
+#' @rdname update.socreg_fit
+#' @export
+model_data <- function(fit) {
+  fit <- check_intact(fit)
+  frame <- fit$unsplit %||% fit$frame
+  names <- frame$row_names %||% .set_row_names(frame$size)
+  if (!is.null(frame$row_names) && anyDuplicated(names)) names <- make.unique(as.character(names))
+  structure(frame_inputs(frame), row.names = names, class = "data.frame")
+}
+
+#' Evaluate an updated call
+#' @param call A fitter's call.
+#' @param fit The fit that was updated.
+#' @param source List from `update_source()`.
+#' @param env Environment from which `update()` was called.
 #' @noRd
-revise_formula <- function(old, new) {
-  new <- stats::as.formula(new)
-  if (!rlang::is_call(old[[3]], "|") && !rlang::is_call(rlang::f_rhs(new), "|")) {
-    return(stats::update.formula(old, new))
+run_update <- function(call, fit, source, env) {
+  call[[1]] <- call("::", quote(socreg), call[[1]])
+  if (source$kind %in% c("own", "given") || is.null(call$data)) {
+    return(eval(call, env))
   }
-  # With no bar, the second part has the first one's terms.
-  if (!rlang::is_call(old[[3]], "|")) old[[3]] <- call("|", old[[3]], old[[3]])
-  stats::formula(stats::update(Formula::Formula(old), new))
+  # The data are already in hand, perhaps from another caller's frame.
+  name <- call$data
+  found <- if (is.symbol(name)) rlang::set_names(list(source$data), as.character(name))
+  if (is.null(found)) call$data <- source$data
+  updated <- eval(call, list2env(as.list(found), parent = env))
+  updated$call$data <- name
+  updated$frame$source <- fit$frame$source
+  if (!is.null(updated$unsplit)) updated$unsplit$source <- fit$frame$source
+  updated
 }
 
 #' A fit's call, with the values that its names stood for
@@ -99,84 +99,14 @@ call_as_it_was <- function(fit, formula) {
   call <- fit$call
   call[names(fit$settings)] <- fit$settings
   for (name in intersect(row_arguments, names(call))) {
-    call[name] <- list(do.call(
-      substitute, list(call[[name]], as.list(fit$frame$constants[[name]]))
-    ))
+    call[name] <- list(substitute_in(call[[name]], fit$frame$constants[[name]]))
   }
   if (!is.null(call$contrasts)) {
     schemes <- fit$settings$contrasts %||% c(
       fit$contrasts, do.call(c, unname(lapply(fit$parts, `[[`, "contrasts")))
     )
-    kept <- c(
-      names(term_expressions(stats::terms(Formula::Formula(formula)))),
-      names(fit$parts$selection$contrasts)
-    )
+    kept <- c(names(formula_variables(formula)), names(fit$parts$selection$contrasts))
     call$contrasts <- schemes[names(schemes) %in% kept & !duplicated(names(schemes))]
   }
   call
-}
-
-#' The data that were found if they are the fit's, or else its own columns
-#' @param fit A fit.
-#' @param data What `find_call_data()` gave.
-#' @param formula The new formula.
-#' @noRd
-unchanged_data <- function(fit, data, formula) {
-  if (is.null(fit$call$data) || (!is.null(data) && is.null(changed_input(fit, data)))) {
-    return(data)
-  }
-  frame <- check_intact(fit)$frame
-  own <- frame_inputs(frame)
-  # A new variable cannot be matched to the rows, and this says why.
-  if (any(setdiff(all.vars(formula), c(names(own), all.vars(fit$terms))) %in% names(data))) {
-    original_data(fit, data, emptyenv())
-  }
-  structure(
-    own, row.names = frame$row_names %||% seq_len(frame$size), class = "data.frame", is_own = TRUE
-  )
-}
-
-#' A call with the fit's own weights, subset, offset and clusters, wherever the data
-#' do not still give them
-#' @param call The fit's call.
-#' @param fit A fit.
-#' @param data Result of `unchanged_data()`.
-#' @noRd
-with_own_rows <- function(call, fit, data) {
-  if (isTRUE(attr(data, "is_own"))) call$data <- data
-  for (name in intersect(c(row_arguments, "cluster"), names(call))) {
-    own <- own_argument(check_intact(fit), name)
-    value <- function() {
-      read_argument(rlang::new_quosure(call[[name]], globalenv()), data, name)$value
-    }
-    reproduces <- function() {
-      switch(name,
-        subset = identical(read_subset(value(), fit$frame), own),
-        cluster = identical(
-          read_cluster(eval(call$cluster, globalenv()), data, fit$frame), fit$frame$cluster
-        ),
-        same_values(value(), own, 1e-14)
-      )
-    }
-    is_in_data <- all(all.vars(call[[name]]) %in% names(data))
-    if (!is_in_data || !tryCatch(reproduces(), error = function(e) FALSE)) call[name] <- list(own)
-  }
-  call
-}
-
-#' The value that one of a fit's row-wise arguments had
-#' @param fit A fit.
-#' @param name String.
-#' @noRd
-own_argument <- function(fit, name) {
-  frame <- fit$frame
-  switch(name,
-    weights = if (is.null(frame$unweighted)) given_weights(frame) else frame$unweighted$weights,
-    offset = frame$variables[["(offset)"]],
-    cluster = if (!is.null(frame$cluster)) {
-      clusters <- list2env(frame$cluster, parent = baseenv())
-      rlang::new_formula(NULL, sum_of(lapply(names(frame$cluster), as.name)), clusters)
-    },
-    subset = frame$selected
-  )
 }

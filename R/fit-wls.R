@@ -42,6 +42,7 @@ fit_wls <- function(formula, data = NULL, ..., weights = NULL, variance = NULL,
                     cluster = NULL, tol = 1e-7) {
   check_dots(...)
   request <- read_request("fit_wls")
+  request$default_weight_type <- "precision"
   request$parts <- Filter(Negate(is.null), list(variance = variance, groups = groups))
   Map(check_one_sided, request$parts, names(request$parts))
   fit <- new_linear_fit(request, "socreg_wls", tol)

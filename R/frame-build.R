@@ -1,11 +1,14 @@
-# A frame is the model's variables at their full length, shared with the data,
+# A frame is the model's variables, shared with the data unless a `subset` cuts them,
 # and the numbers of the rows to use. Its fields:
 #   size, rows     the data's length, and the rows used (NULL for all)
-#   selected       the rows that `subset` chose, missing values and all
-#   variables      the formula's variables, outcome first; `(offset)`; then other formulas'
+#   origin         after a `subset`, where its rows stood in the data (see frame-subset.R)
+#   source         where the data were found (see frame-source.R)
+#   variables      the formula's variables, outcome first; `(offset)`, `(left)` and
+#                  `(right)`; then other formulas'
 #   inputs         the columns that they are computed from, where those differ
 #   constants      the other values that `weights`, `subset` and `offset` read
 #   recipes        how to compute each variable from new data
+#   frozen         those recipes whose constants the inputs alone no longer give
 #   response       the coded outcome, where that is not the first variable
 #   gappy          in a selected sample, the variables that unselected rows may lack
 #   offset, weights, counts, weight_type, cluster, row_names, fingerprint
@@ -22,6 +25,7 @@ build_frame <- function(request) {
   read <- read_expressions(term_expressions(terms), data, env)
   outcome <- read[[1]]$value
   size <- NROW(outcome)
+  check_data_used(read, data, size)
   removed <- removed_variables(terms)
   spoilers <- NULL
   if (length(removed) > 0) {
@@ -39,22 +43,34 @@ build_frame <- function(request) {
     )
   }
   read[["(offset)"]] <- arguments$offset
+  for (side in names(arguments)[names(arguments) %in% c("left", "right")]) {
+    if (length(arguments[[side]]$value) > 1) read[[paste0("(", side, ")")]] <- arguments[[side]]
+  }
   parts <- request$parts
   for (name in names(parts)) {
     part <- parts[[name]] <- read_part(parts[[name]], name, terms, data)
     added <- setdiff(names(part$expressions), names(read))
     read[added] <- read_expressions(part$expressions[added], data, part$env)
   }
+  fitted <- attr(data, "socreg_fitted", TRUE)
   frame <- list(
     size = size, row_names = row_names_of(data, outcome), constants = constants,
     weights = read_weights(arguments$weights$value, size),
-    is_local = !identical(request$caller, .GlobalEnv) || !identical(env, .GlobalEnv),
+    source = fitted$source %||% data_source(request, terms), origin = fitted$origin,
     outcome_is_text = is.character(outcome)
   )
-  frame$rows <- frame$selected <- read_subset(arguments$subset$value, frame)
-  frame$variables <- read_variables(read, size, frame$rows)
+  if (!is.null(fitted$origin)) {
+    read <- keep_fitted_variables(read, fitted)
+  } else if (are_frequencies(frame$weights, request, outcome)) {
+    read <- weigh_variables(read, frame$weights, env)
+  }
+  selected <- read_subset(arguments$subset$value, frame)
+  frame$variables <- read_variables(read, size, selected)
   frame <- c(frame, read_sources(read, frame$variables, env))
-  if (inherits(data, "data.table")) {
+  if (!is.null(selected)) {
+    frame <- cut_to_subset(frame, selected)
+    spoilers <- lapply(spoilers, take_rows, selected)
+  } else if (inherits(data, "data.table")) {
     # data.table edits its columns in place, so they cannot be shared.
     frame <- rlang::duplicate(frame)
   }
@@ -64,11 +80,12 @@ build_frame <- function(request) {
     drop_missing_if_selected(frame, parts$selection, spoilers, request$na.action)
   }
   frame$offset <- sum_offsets(frame, attr(terms, "offset"))
-  frame$cluster <- read_cluster(request$cluster, data, frame)
+  frame$cluster <- read_cluster(request$cluster, data, frame, !is.null(fitted))
   na_action <- frame$na.action
   frame$na.action <- NULL
   list(
-    frame = frame, na.action = na_action, terms = finish_terms(terms, read, frame), parts = parts
+    frame = frame, na.action = na_action, terms = finish_terms(terms, read, frame), parts = parts,
+    limits = lapply(arguments[names(arguments) %in% c("left", "right")], .subset2, "value")
   )
 }
 
@@ -155,6 +172,7 @@ read_sources <- function(read, variables, env) {
     return(c(sources, list(inputs = list(), env = .GlobalEnv)))
   }
   computed <- read[is_computed]
+  sources$frozen <- Filter(Negate(is.null), lapply(computed, .subset2, "frozen"))
   reads <- do.call(c, unname(lapply(computed, .subset2, "reads")))
   reads <- reads[!duplicated(names(reads))]
   size <- NROW(variables[[1]])
@@ -180,6 +198,13 @@ read_sources <- function(read, variables, env) {
 #' @noRd
 offset_argument <- function(frame) {
   which(names(frame$variables) == "(offset)")
+}
+
+#' The positions of the limits that differ by row among a frame's variables
+#' @param frame A frame.
+#' @noRd
+limit_arguments <- function(frame) {
+  which(names(frame$variables) %in% c("(left)", "(right)"))
 }
 
 #' The sum of the formula's offsets and the `offset` argument

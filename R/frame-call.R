@@ -1,6 +1,6 @@
 # What the user asked a fitter for, and a copy of the call that is safe to keep.
 
-row_arguments <- c("weights", "subset", "offset")
+row_arguments <- c("weights", "subset", "offset", "left", "right")
 
 #' Gather the arguments that every fitter shares
 #'
@@ -37,7 +37,10 @@ read_request <- function(fitter) {
     call[name] <- list(rlang::quo_get_expr(quosure))
   }
   call[[1]] <- as.name(fitter)
-  request$call <- strip_call(call)
+  request$call <- restore_inlined(strip_call(call), attr(request$data, "socreg_fitted", TRUE)$call)
+  if (!is.null(request$weight_type)) {
+    request$weight_type <- check_choice(request$weight_type, weight_types, "weight_type")
+  }
   # update() needs these values, as the names that held them may since have changed.
   typed <- given[!given %in% c("", "formula", "data", "cluster", row_arguments)]
   if (length(typed) > 0) {
@@ -78,6 +81,15 @@ strip_call <- function(call) {
       call[name] <- list(strip_inlined(value))
     }
   }
+  call
+}
+
+#' A call that names what `update()` had to pass as values
+#' @param call A stripped call.
+#' @param earlier List of the updated fit's arguments that still hold, or `NULL`.
+#' @noRd
+restore_inlined <- function(call, earlier) {
+  for (name in names(earlier)) call[name] <- earlier[name]
   call
 }
 

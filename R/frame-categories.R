@@ -17,7 +17,8 @@ quick_factor <- function(x, name) {
   distinct <- factor(distinct)
   structure(
     as.integer(distinct)[coded$codes],
-    levels = levels(distinct), class = "factor", label = attr(x, "label", TRUE)
+    levels = levels(distinct), class = "factor", label = attr(x, "label", TRUE),
+    labels = attr(x, "labels", TRUE)
   )
 }
 
@@ -53,6 +54,7 @@ keep_levels <- function(x, keep) {
   structure(
     renumbered[x],
     levels = levels(x)[keep], class = class(x), label = attr(x, "label", TRUE),
+    labels = attr(x, "labels", TRUE),
     # A contrast matrix no longer fits, but a contrast function's name does.
     contrasts = if (is.character(attr(x, "contrasts"))) attr(x, "contrasts")
   )
@@ -166,21 +168,25 @@ abort_numbers_as_text <- function(name, offending, numerals) {
   )
 }
 
-#' Warn of levels that differ only in capitals or spaces
+#' Warn of levels that differ only in capitals, spaces or their Unicode form
 #' @param levels Character vector.
 #' @param name String.
 #' @noRd
 check_spellings <- function(levels, name) {
-  levels <- levels[validEnc(levels)]
-  key <- tolower(gsub("[\\s\u00a0]+", "", levels, perl = TRUE))
+  key <- levels <- levels[validEnc(levels) & !is.na(levels)]
+  if (any(grepl("[^ -~]", levels, perl = TRUE, useBytes = TRUE))) {
+    levels <- levels[utf8::utf8_valid(levels)]
+    key <- utf8::utf8_normalize(levels, TRUE, TRUE, TRUE, TRUE)
+  }
+  key <- tolower(gsub("\\s+", "", key, perl = TRUE))
   if (anyDuplicated(key) > 0) {
     alike <- levels[order(key)][sort(key) %in% key[duplicated(key)]]
     warn(
       "similar_levels",
-      "{.var {name}} has categories that differ only in capitals or spaces:
-       {listing(alike, 10)}.",
+      "{.var {name}} has categories that differ only in capitals, spaces or how a letter is
+       stored: {listing(alike, 10)}.",
       i = "Each is fitted as its own group. If they are one, merge them with
-           {.fn trimws} and {.fn tolower}."
+           {.fn trimws}, {.fn tolower} and {.fn utf8::utf8_normalize}."
     )
   }
 }

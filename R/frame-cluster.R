@@ -5,18 +5,25 @@
 #' @param data Data frame, list, environment or `NULL`.
 #' @param frame A frame.
 #' @param argument String: the argument's name.
-#' @return Named list of vectors over the data rows, complete on those used.
+#' @param is_own Logical: do the data hold just the frame's rows?
+#' @return Named list of vectors over the frame's rows, complete on those used. Its
+#'   attribute `whole` has them over the rows of the data.
 #' @noRd
-read_groups <- function(groups, data, frame, argument) {
-  if (is_plain_vector(groups) && length(groups) == frame$size) {
+read_groups <- function(groups, data, frame, argument, is_own = FALSE) {
+  size <- if (is_own) frame$size else source_size(frame)
+  if (is_plain_vector(groups) && length(groups) == size) {
     values <- rlang::set_names(list(clean_column(groups, argument)), argument)
   } else {
     expressions <- term_expressions(read_terms_only(check_one_sided(groups, argument), NULL))
+    # A fit's own clusters come in an environment that nothing may mask.
+    if (identical(parent.env(environment(groups) %||% globalenv()), emptyenv())) data <- NULL
     values <- Map(function(expression, name) {
       read_expression(expression, data, environment(groups), name)$value
     }, expressions, names(expressions))
   }
-  Map(check_group, values, names(values), list(frame))
+  whole <- Map(check_variable, values, names(values), size)
+  values <- lapply(whole, take_rows, if (!is_own) frame$origin$rows)
+  structure(Map(check_group, values, names(values), list(frame)), whole = whole)
 }
 
 #' One grouping variable, with a value on every row used
@@ -25,7 +32,6 @@ read_groups <- function(groups, data, frame, argument) {
 #' @param frame A frame.
 #' @noRd
 check_group <- function(x, name, frame) {
-  x <- check_variable(x, name, frame$size)
   used <- take_rows(x, frame$rows)
   missing <- !stats::complete.cases(used)
   if (is.character(x) || is.factor(x)) {
@@ -47,18 +53,40 @@ check_group <- function(x, name, frame) {
 #' @inheritParams read_groups
 #' @param cluster The user's value, or `NULL`.
 #' @noRd
-read_cluster <- function(cluster, data, frame) {
-  if (is.null(cluster)) {
-    return(NULL)
+read_cluster <- function(cluster, data, frame, is_own = FALSE) {
+  if (!is.null(cluster)) {
+    cluster_codes(read_groups(cluster, data, frame, "cluster", is_own), cluster, frame)
   }
-  cluster_codes(read_groups(cluster, data, frame, "cluster"))
 }
 
-#' Each grouping variable as codes
+#' Each way of clustering as codes, with the number of clusters `elsewhere` in a survey
 #' @param variables List from `read_groups()`.
+#' @param cluster The user's value. Each of a formula's terms is one way.
+#' @param frame A frame.
 #' @noRd
-cluster_codes <- function(variables) {
-  lapply(variables, function(x) group_codes(if (is.matrix(x)) asplit(x, 2) else list(x)))
+cluster_codes <- function(variables, cluster, frame) {
+  ways <- rlang::set_names(as.list(seq_along(variables)), names(variables))
+  if (length(variables) > 1) {
+    uses <- attr(stats::terms(cluster), "factors") > 0
+    # In `a / b` the second way lies within the first, and adds nothing.
+    is_within <- colSums(crossprod(uses, !uses) == 0) > 1
+    ways <- apply(uses[, !is_within, drop = FALSE], 2, which, simplify = FALSE)
+  }
+  code <- function(variables) {
+    group_codes(do.call(c, lapply(variables, function(x) if (is.matrix(x)) asplit(x, 2) else list(x))))
+  }
+  lapply(ways, function(way) {
+    whole <- attr(variables, "whole")[way]
+    elsewhere <- attr(whole[[1]], "elsewhere", TRUE)
+    if (is.null(elsewhere) && !is.null(frame$origin$elsewhere) && NROW(whole[[1]]) > frame$size) {
+      codes <- code(whole)
+      is_sampled <- do.call(stats::complete.cases, unname(whole))
+      is_sampled[c(frame$origin$weightless, frame$origin$rows)] <- FALSE
+      given <- frame$unweighted$weights %||% frame$weights
+      elsewhere <- length(setdiff(codes[is_sampled], codes[frame$origin$rows[which(given > 0)]]))
+    }
+    structure(code(variables[way]), elsewhere = elsewhere)
+  })
 }
 
 #' Codes for the distinct combinations of some columns, in order of appearance
@@ -95,7 +123,21 @@ outside_variables <- function(fit, groups, data, env, argument) {
   }
   own <- frame_inputs(fit$frame)
   is_own <- is.null(data) && rlang::is_formula(groups) && all(all.vars(groups) %in% names(own))
-  read_groups(groups, if (is_own) own else original_data(fit, data, env), fit$frame, argument)
+  if (is_own && !is.null(fit$frame$origin)) {
+    # The rows outside a subset count in a survey's clusters, and in `x > median(x)`.
+    data <- find_call_data(fit, env)
+    is_own <- is.null(data) || !is.null(changed_input(fit, data))
+  }
+  if (!is_own) data <- original_data(fit, data, env)
+  read_groups(groups, if (is_own) own else data, fit$frame, argument, is_own)
+}
+
+#' Other clusters than a fit's own
+#' @inheritParams outside_variables
+#' @param cluster The user's value.
+#' @noRd
+outside_clusters <- function(fit, cluster, data, env) {
+  cluster_codes(outside_variables(fit, cluster, data, env, "cluster"), cluster, fit$frame)
 }
 
 #' One factor for the combinations of some variables that have cases in a frame

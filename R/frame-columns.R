@@ -151,5 +151,6 @@ take_rows <- function(x, rows) {
   taken <- if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
   attr(taken, "labels") <- attr(x, "labels", TRUE)
   attr(taken, "label") <- attr(x, "label", TRUE)
+  attr(taken, "elsewhere") <- attr(x, "elsewhere", TRUE)
   taken
 }

@@ -151,6 +151,12 @@ read_expression <- function(expression, data, env, name) {
   if (inherits(result$value, "error")) {
     abort_expression(result$value, name, found, data)
   }
+  if ("lag" %in% all.names(recipe) && !is.null(attr(result$value, "tsp"))) {
+    abort(
+      "bad_variable", "{.code {name}} uses base R's {.fn lag}, which moves no value to another row.",
+      i = "Make the lagged column first, as with {.fn dplyr::lag}, and use that in the formula."
+    )
+  }
   list(
     value = clean_column(result$value, name), recipe = recipe,
     predict_call = result$predict_call, reads = found$values,

@@ -52,6 +52,7 @@ read_terms_only <- function(formula, data) {
   if (any(used == "." | used == "^" | used == "*") || length(used) > column_limit) {
     check_term_count(right, length(data) - 1)
   }
+  check_powers(right, used)
   withCallingHandlers(
     stats::terms.formula(formula, data = if (is.list(data) && any(used == ".")) data),
     error = function(e) {
@@ -77,6 +78,38 @@ check_term_count <- function(right, dot) {
       i = "Use fewer predictors, or interactions of lower order."
     )
   }
+}
+
+#' Refuse `x^2` and `x * x`, which a formula reads as plain `x`
+#' @param right Expression: a formula's right side.
+#' @param used Character vector: its names.
+#' @noRd
+check_powers <- function(right, used = all.names(right)) {
+  pending <- if (any(used == "^" | used == "*" | used == ":")) list(right)
+  while (length(pending) > 0) {
+    x <- pending[[1]]
+    pending <- pending[-1]
+    if (!rlang::is_call(x, c("+", "-", "(", "|", "*", ":", "/", "^", "%in%"))) next
+    if (is_lost_power(x)) {
+      abort(
+        "bad_formula", "In a formula {.code {expression_name(x)}} crosses terms, and squares nothing.",
+        i = "For the arithmetic, write {.code I({expression_name(x)})}."
+      )
+    }
+    # A term that is taken out cannot be missed.
+    pending <- c(as.list(x)[if (rlang::is_call(x, "-", 2)) 2 else -1], pending)
+  }
+}
+
+#' Does a formula's operator cross one term with itself?
+#' @param x A call.
+#' @noRd
+is_lost_power <- function(x) {
+  if (rlang::is_call(x, c("*", ":"), 2)) {
+    return(identical(x[[2]], x[[3]]) && is_lost_power(call("^", x[[2]], 2)))
+  }
+  rlang::is_call(x, "^", 2) && !identical(x[[3]], 1) && !"." %in% all.names(x) &&
+    count_terms(x[[2]], 1) <= 1
 }
 
 #' How many terms a formula expands to, if no variable is repeated
@@ -163,6 +196,7 @@ term_expressions <- function(terms) {
 #' @param data Data frame, list, environment or `NULL`.
 #' @noRd
 read_part <- function(formula, name, main, data) {
+  check_powers(formula[[length(formula)]])
   is_equation <- name %in% c("second", "selection")
   whole <- if (!is_equation) {
     stats::update.formula(stats::formula(main), formula)

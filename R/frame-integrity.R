@@ -12,6 +12,31 @@ shared_columns <- function(frame) {
   if (length(inputs) == 0) columns else c(columns, inputs[!vapply(inputs, is.character, NA)])
 }
 
+# Sixteen digits cannot hold this number, so it shows whether a fit was saved as text.
+text_probe <- 0.1 + 0.2
+
+#' A fingerprint: for each column, its hash, its checksum and `text_probe`
+#' @param found Matrix from `digest()`.
+#' @noRd
+fingerprint_of <- function(found) {
+  cbind(found[, 4:6, drop = FALSE], probe = text_probe)
+}
+
+#' The names of a frame's columns that no longer match its fingerprint
+#' @param frame A frame.
+#' @noRd
+changed_columns <- function(frame) {
+  columns <- shared_columns(frame)
+  now <- digest(columns)
+  then <- frame$fingerprint
+  is_changed <- now[, 4] != then[, 1] | now[, 5] != then[, 2]
+  for (k in which(is_changed & then[, 4] != text_probe)) {
+    x <- abs(as.numeric(unclass(columns[[k]])))
+    is_changed[k] <- abs(now[k, 6] - then[k, 3]) > 1e-14 * sum(x[is.finite(x)])
+  }
+  names(columns)[is_changed]
+}
+
 #' A frame with one variable replaced, and its fingerprint kept current
 #' @param frame A frame.
 #' @param position Integer: the variable's position.
@@ -20,7 +45,7 @@ shared_columns <- function(frame) {
 replace_variable <- function(frame, position, value) {
   if (!identical(value, frame$variables[[position]])) {
     frame$variables[[position]] <- value
-    frame$fingerprint[position, ] <- digest(list(value))[, 4:5]
+    frame$fingerprint[position, ] <- fingerprint_of(digest(list(value)))
   }
   frame
 }
@@ -30,9 +55,21 @@ replace_variable <- function(frame, position, value) {
 #' @param name String: the argument's name.
 #' @noRd
 check_intact <- function(fit, name = deparse(substitute(fit))) {
-  frame <- check_fit(fit, name)$frame
-  now <- digest(shared_columns(frame))[, 4:5, drop = FALSE]
-  changed <- rownames(now)[rowSums(now != frame$fingerprint) > 0]
+  check_unchanged(check_fit(fit, name))
+}
+
+#' The same for a fit that is known to be one, which may be unclassed
+#' @param fit A fit.
+#' @noRd
+check_unchanged <- function(fit) {
+  abort_if_changed(changed_columns(.subset2(fit, "frame")))
+  fit
+}
+
+#' Refuse a fit some of whose columns have changed
+#' @param changed Character vector of their names.
+#' @noRd
+abort_if_changed <- function(changed) {
   if (length(changed) > 0) {
     abort(
       "data_changed",
@@ -42,7 +79,6 @@ check_intact <- function(fit, name = deparse(substitute(fit))) {
            {.code :=}, fit it on a data.table or on a {.fn copy}."
     )
   }
-  fit
 }
 
 #' The columns from which some of a frame's variables are computed
@@ -56,96 +92,12 @@ frame_inputs <- function(frame, positions = seq_along(frame$recipes)) {
   stored[intersect(needed, names(stored))]
 }
 
-#' The data that a fit was made from, checked against the fit's own columns
-#' @param fit A fit.
-#' @param data The user's `data` argument. `NULL` stands for the original.
-#' @param env Environment in which to look for the original.
-#' @noRd
-original_data <- function(fit, data, env) {
-  if (is.null(data) && !is.null(fit$call$data)) {
-    data <- find_call_data(fit, env) %||% abort(
-      "data_changed", "The data that the model was fitted to cannot be found.",
-      i = "Pass them as {.arg data}."
-    )
-  }
-  data <- check_data(data)
-  name <- changed_input(fit, data)
-  if (!is.null(name)) {
-    abort(
-      "data_changed",
-      "The data have changed since the fit: {.var {name}} was sorted, filtered or edited.",
-      i = "Fit the model again, or pass the unchanged data as {.arg data}."
-    )
-  }
-  data
-}
-
-#' The name of a column that is not as it was in a fit, or `NULL`
-#' @param fit A fit.
-#' @param data Data frame, list or environment.
-#' @noRd
-changed_input <- function(fit, data) {
-  frame <- fit$frame
-  inputs <- frame_inputs(frame)
-  shared <- intersect(names(inputs), names(data))
-  if (length(shared) == 0 && is.data.frame(data) && nrow(data) != frame$size) {
-    return(names(inputs)[1])
-  }
-  Find(function(name) {
-    now <- clean_column(data[[name]], name)
-    !identical(now, inputs[[name]]) && (NROW(now) != frame$size ||
-      !same_values(take_rows(now, frame$rows), take_rows(inputs[[name]], frame$rows)))
-  }, shared)
-}
-
-#' Whatever the `data` of a fit's call now refers to, or `NULL`
-#'
-#' A fit does not keep the frame that made it. So where another package's function
-#' stands between, the callers' frames are searched for the unchanged data.
-#' @inheritParams original_data
-#' @noRd
-find_call_data <- function(fit, env) {
-  name <- fit$call$data
-  find <- function(env) {
-    data <- tryCatch(eval(name, env), error = function(e) NULL)
-    if (is.list(data) || is.environment(data) || is.table(data)) check_data(data)
-  }
-  is_own <- function(data) !is.null(data) && is.null(changed_input(fit, data))
-  nearest <- find(env)
-  if (is.null(name) || !fit$frame$is_local || is_own(nearest)) {
-    return(nearest)
-  }
-  for (frame in rev(sys.frames())) {
-    data <- if (holds_value(frame, name)) find(frame)
-    if (is_own(data)) {
-      return(data)
-    }
-  }
-  nearest
-}
-
-#' Does a frame, or one that encloses it, hold a value under a name?
-#' @param frame Environment.
-#' @param name Symbol or call.
-#' @noRd
-holds_value <- function(frame, name) {
-  name <- all.vars(name)[1]
-  while (!is.na(name) && !isNamespace(frame) && !identical(frame, emptyenv())) {
-    if (exists(name, frame, inherits = FALSE)) {
-      # Forcing another function's argument could have side effects.
-      return(!rlang::env_binding_are_lazy(frame, name))
-    }
-    frame <- parent.env(frame)
-  }
-  FALSE
-}
-
 #' Do two columns hold the same values, whatever their types and attributes?
 #' @param a,b Vectors or matrices.
 #' @param tolerance Number: the difference allowed, relative to `b`'s range.
 #' @noRd
 same_values <- function(a, b, tolerance = 0) {
-  if (is.factor(b) || is.character(b) || is.character(a)) {
+  if (is.factor(b) || is.character(b) || is.character(a) || is.factor(a)) {
     return(identical(as.character(a), as.character(b)))
   }
   a <- as.numeric(a)
@@ -162,7 +114,7 @@ same_values <- function(a, b, tolerance = 0) {
 #' @noRd
 replace_weights <- function(frame, weights) {
   frame$weights <- weights
-  frame$fingerprint <- digest(shared_columns(frame))[, 4:5, drop = FALSE]
+  frame$fingerprint <- fingerprint_of(digest(shared_columns(frame)))
   count_cases(frame)
 }
 

@@ -5,6 +5,9 @@
 #' @noRd
 settle_levels <- function(frame) {
   factors <- NULL
+  if (!is.null(frame$origin) && is.factor(frame$variables[[1]])) {
+    frame <- replace_variable(frame, 1, hide_unused_levels(frame$variables[[1]]))
+  }
   for (k in seq_along(frame$variables)[-1]) {
     if (is.factor(frame$variables[[k]])) factors <- c(factors, k)
   }

@@ -65,7 +65,9 @@ complete_frame <- function(frame, positions) {
     )$kept
   }
   for (k in which(found[, "lowest"] == -Inf | found[, "highest"] == Inf)) {
-    check_finite(predictors[[k]], names(predictors)[k], frame)
+    if (!positions[k] %in% limit_arguments(frame)) {
+      check_finite(predictors[[k]], names(predictors)[k], frame)
+    }
   }
   frame
 }

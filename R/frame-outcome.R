@@ -235,12 +235,13 @@ split_trials <- function(frame) {
     frame$weight_type <- "frequency"
   }
   frame$row_names <- paste0(row_labels(frame, twice), c(".event", ".other"))
+  frame$origin <- list(size = source_size(frame), rows = rep(source_rows(frame), each = 2))
   for (field in c("variables", "inputs", "cluster")) {
     frame[[field]] <- if (!is.null(frame[[field]])) lapply(frame[[field]], take_rows, twice)
   }
   frame$offset <- take_rows(frame$offset, twice)
   frame$response <- rep(1:0, length(rows))
   frame$size <- length(twice)
-  frame[c("rows", "selected", "trials", "is_proportion")] <- NULL
+  frame[c("rows", "trials", "is_proportion")] <- NULL
   replace_weights(frame, weights)
 }

@@ -34,11 +34,15 @@ replay_variable <- function(frame, position, inputs, size) {
   if (is_rowwise(recipe, frame$env, is_top = TRUE)) {
     return(replay(recipe, inputs[names(old)], frame$env, name))
   }
-  # An unknown function is trusted if the new rows leave the old ones unchanged.
-  both <- replay(recipe, Map(stack_rows, inputs[names(old)], old), frame$env, name)
+  # An unknown function is trusted if neither new rows nor a new order change a value.
+  stacked <- Map(stack_rows, inputs[names(old)], old)
+  both <- replay(recipe, stacked, frame$env, name)
+  mixed <- order((seq_len(size + frame$size) * 0.6180339887) %% 1)
+  shuffled <- replay(recipe, lapply(stacked, take_rows, mixed), frame$env, name)
   rows <- used_rows(frame)
   if (NROW(both) != size + frame$size ||
-    !same_values(take_rows(both, size + rows), take_rows(fitted, rows), 1e-12)) {
+    !same_values(take_rows(both, size + rows), take_rows(fitted, rows), 1e-12) ||
+    !same_values(take_rows(both, mixed), shuffled, 1e-12)) {
     abort_not_replayable(name)
   }
   take_rows(both, seq_len(size))
@@ -46,11 +50,14 @@ replay_variable <- function(frame, position, inputs, size) {
 
 #' A variable's recipe with the fitted data's constants written in
 #' @inheritParams replay_variable
+#' @inheritParams freeze
 #' @noRd
-frozen_recipe <- function(frame, position) {
-  inputs <- frame_inputs(frame, position)
-  if (frame$skips_missing[[position]]) inputs <- complete_inputs(inputs)$values
-  freeze(frame$recipes[[position]], inputs, frame$env)
+frozen_recipe <- function(frame, position, keeps = Negate(is.null)) {
+  frame$frozen[[names(frame$recipes)[position]]] %||% {
+    inputs <- frame_inputs(frame, position)
+    if (frame$skips_missing[[position]]) inputs <- complete_inputs(inputs)$values
+    freeze(frame$recipes[[position]], inputs, frame$env, keeps)
+  }
 }
 
 #' Evaluate a recipe, or say why it cannot be
@@ -86,26 +93,28 @@ abort_not_replayable <- function(name) {
 #' @param expression Any part of a call.
 #' @param inputs Named list of the fitted columns.
 #' @param env The frame's environment.
+#' @param keeps Function that says whether a summary's value may be written in.
 #' @param is_top Logical: the whole call, whose own constants are already in it.
 #' @noRd
-freeze <- function(expression, inputs, env, is_top = TRUE) {
+freeze <- function(expression, inputs, env, keeps = Negate(is.null), is_top = TRUE) {
   if (!is.call(expression) || rlang::is_call(expression, c("function", "~")) ||
     !any(all.vars(expression) %in% names(inputs))) {
     return(expression)
   }
+  if (is_known_call(expression, "cut", env)) expression <- with_breaks(expression, inputs, env)
   if (!is_top && !is_known_call(expression, rowwise_functions, env)) {
     value <- tryCatch(evaluate_recipe(expression, inputs, env), error = identity)
     if (inherits(value, "error")) {
       return(expression)
     }
-    if (NROW(value) != NROW(inputs[[1]])) {
+    if (NROW(value) != NROW(inputs[[1]]) && keeps(value)) {
       return(value)
     }
     expression <- with_constants(value, expression)
   }
   for (k in seq_along(expression)[-1]) {
     if (is.call(expression[[k]])) {
-      inner <- freeze(expression[[k]], inputs, env, FALSE)
+      inner <- freeze(expression[[k]], inputs, env, keeps, FALSE)
       # poly() cannot apply its constants to the one-column matrix that scale() gives.
       is_matrix <- rlang::is_call(inner, "scale") && rlang::is_call(expression, "poly")
       expression[k] <- list(if (is_matrix) call("as.numeric", inner) else inner)
@@ -114,15 +123,32 @@ freeze <- function(expression, inputs, env, is_top = TRUE) {
   expression
 }
 
-#' Is a frozen call sure to treat each row by itself?
+#' A call to `cut()` with a number of intervals replaced by their ends
 #' @inheritParams freeze
 #' @noRd
-is_rowwise <- function(expression, env, is_top = FALSE) {
+with_breaks <- function(expression, inputs, env) {
+  call <- match.call(base::cut.default, expression)
+  x <- evaluate_recipe(call$x, inputs, env)
+  count <- evaluate_recipe(call$breaks, inputs, env)
+  if (length(count) != 1 || !is.numeric(x)) {
+    return(expression)
+  }
+  ends <- range(x, na.rm = TRUE)
+  breaks <- seq(ends[1], ends[2], length.out = count + 1)
+  call$breaks <- replace(breaks, c(1, count + 1), ends + c(-1, 1) * diff(ends) / 1000)
+  call
+}
+
+#' Is a frozen call sure to treat each row by itself?
+#' @inheritParams freeze
+#' @param bases Character vector: the functions whose constants are written in.
+#' @noRd
+is_rowwise <- function(expression, env, is_top = FALSE, bases = basis_functions) {
   if (!is.call(expression)) {
     return(TRUE)
   }
   arguments <- as.list(expression)[-1]
-  if (is_known_call(expression, basis_functions, env)) {
+  if (length(bases) > 0 && is_known_call(expression, bases, env)) {
     # poly(x, z) misreads a z of one row as its degree.
     unnamed <- arguments[!nzchar(rlang::names2(arguments))]
     return(is_rowwise(arguments[[1]], env) &&
@@ -131,7 +157,7 @@ is_rowwise <- function(expression, env, is_top = FALSE) {
   # A factor's levels are matched afterwards, but its codes would be wrong.
   known <- c(rowwise_functions, if (is_top && length(arguments) == 1) c("factor", "as.factor"))
   is_known_call(expression, known, env) &&
-    all(vapply(arguments, is_rowwise, NA, env))
+    all(vapply(arguments, is_rowwise, NA, env, FALSE, bases))
 }
 
 #' Is this a call to R's own function of one of these names?

@@ -55,7 +55,7 @@ drop_missing <- function(frame, spoilers, na_action) {
   if (frame$size == 0) abort("no_rows", "The data have no rows.")
   shared <- shared_columns(frame)
   found <- digest(shared)
-  frame$fingerprint <- found[, c("hash_high", "hash_low"), drop = FALSE]
+  frame$fingerprint <- fingerprint_of(found)
   used <- seq_len(length(frame$variables) + !is.null(frame$weights))
   gappy <- c(shared[used][found[used, "missing"] > 0], spoilers)
   if (length(gappy) > 0) {
@@ -73,7 +73,7 @@ drop_missing <- function(frame, spoilers, na_action) {
     }
   }
   for (k in used[found[used, "lowest"] == -Inf | found[used, "highest"] == Inf]) {
-    check_finite(shared[[k]], names(shared)[k], frame)
+    if (!k %in% limit_arguments(frame)) check_finite(shared[[k]], names(shared)[k], frame)
   }
   frame
 }

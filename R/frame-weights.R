@@ -34,9 +34,6 @@ read_weights <- function(weights, size) {
 #' @noRd
 settle_weights <- function(frame, request, is_linear) {
   type <- request$weight_type
-  if (!is.null(type)) {
-    type <- check_choice(type, weight_types, "weight_type")
-  }
   if (is.null(frame$weights)) {
     if (!is.null(type) && is.null(request$weights)) {
       abort(
@@ -109,13 +106,13 @@ is_fraction <- function(x) {
 #' @param found The `tally()` of the weights.
 #' @noRd
 default_weight_type <- function(frame, request, found, is_linear) {
-  if (is_linear && !is_grouped(frame)) {
-    return("precision")
+  if (!is.null(request$default_weight_type)) {
+    return(request$default_weight_type)
   }
   if ((found$all_whole && found$highest <= 1) || isTRUE(frame$is_proportion)) {
     return("frequency")
   }
-  calls <- vapply(c("frequency", "sampling"), function(type) {
+  calls <- vapply(weight_types, function(type) {
     request$call$weight_type <- type
     expression_name(request$call)
   }, "")
@@ -124,9 +121,12 @@ default_weight_type <- function(frame, request, found, is_linear) {
     "Say what the weights mean with {.arg weight_type}: the standard errors
      depend on it.",
     i = "If each row stands for that many identical cases:",
-    " " = "{.code {calls[1]}}",
+    " " = "{.code {calls[2]}}",
     i = "If they are survey or census weights:",
-    " " = "{.code {calls[2]}}"
+    " " = "{.code {calls[3]}}",
+    if (is_linear && !is_grouped(frame)) {
+      c(i = "If each is 1 over its row's error variance, as in {.fn lm}:", " " = "{.code {calls[1]}}")
+    }
   )
 }
 

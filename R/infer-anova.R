@@ -52,7 +52,7 @@ anova.socreg_fit <- function(object, ..., test = NULL,
   with_progress("Testing", if (length(fits) > 1) {
     nested_table(fits, largest, test)
   } else {
-    term_table(object, test, type)
+    term_table(fits[[1]], test, type)
   })
 }
 
@@ -96,7 +96,7 @@ needs_wald <- function(fit) {
 compare_pair <- function(smaller, larger, test, largest = larger,
                          nesting = nest(smaller, larger)) {
   df <- larger$rank - smaller$rank
-  gain <- smaller$deviance - larger$deviance
+  gain <- misfit(smaller) - misfit(larger)
   if (df == 0) {
     return(test_result(test, NA, 0))
   }
@@ -180,16 +180,13 @@ nested_table <- function(fits, largest, test) {
     compare_pair(pair[[1]], pair[[2]], test, largest, nesting)
   })
   df <- vapply(fits, `[[`, 0, "df.residual")
-  deviance <- vapply(fits, `[[`, 0, "deviance")
-  if (any(vapply(fits, inherits, NA, "socreg_negbin"))) {
-    # A Poisson's own deviance has another origin.
-    deviance <- -2 * vapply(fits, `[[`, 0, "log_likelihood")
-  }
-  table <- list(df, deviance, c(NA, -diff(df)), c(NA, -diff(deviance)))
+  is_comparable <- !"negbin" %in% vapply(fits, `[[`, "", "family")
+  deviance <- unlist(lapply(fits, shown_misfit, "Resid. Dev", is_comparable))
+  table <- list(df, unname(deviance), c(NA, -diff(df)), c(NA, -diff(unname(deviance))))
   names(table) <- if (is_least_squares(largest)) {
     c("Res.Df", "RSS", "Df", "Sum of Sq")
   } else {
-    c("Resid. Df", "Resid. Dev", "Df", "Deviance")
+    c("Resid. Df", names(deviance)[1], "Df", if (is_comparable) "Deviance" else "LRT")
   }
   if (test == "Wald") table <- table[c(1, 3)]
   formulas <- vapply(fits, formula_text, "")
@@ -237,6 +234,9 @@ test_columns <- function(tests, test, fit, f_name = "F") {
     c(f_name, "Pr(>F)")
   } else {
     c(if (test == "Wald") "Chisq" else test, "Pr(>Chi)")
+  }
+  if (is_f && !is.null(fit$variance$few)) {
+    columns <- c(list("Den Df" = vapply(tests, function(x) x$df[2] %||% NA_real_, 0)), columns)
   }
   # The plain likelihood-ratio statistic is already there, as the deviance.
   if (test == "LRT" && !fit$firth && f_name != "F value") columns[2] else columns

@@ -28,7 +28,8 @@
 #' bootstrap_fit(fit_logit(working ~ young_children + age, wives), 500)
 #' @export
 bootstrap_fit <- function(fit, replicates = 1000, cluster = NULL, level = 0.95, data = NULL) {
-  if (isFALSE(check_intact(fit)$converged)) check_estimator(fit, "The bootstrap")
+  fit <- check_intact(fit)
+  if (isFALSE(fit$converged)) check_estimator(fit, "The bootstrap")
   check_finite_fit(fit, "The bootstrap")
   check_number(replicates, 2, 1e7, whole = TRUE)
   check_level(level)
@@ -36,12 +37,20 @@ bootstrap_fit <- function(fit, replicates = 1000, cluster = NULL, level = 0.95, 
   clusters <- if (is.null(cluster)) {
     fit$frame$cluster
   } else {
-    cluster_codes(outside_variables(fit, cluster, data, parent.frame(), "cluster"))
+    outside_clusters(fit, cluster, data, parent.frame())
   }
   if (length(clusters) > 1) {
     abort(
       "bad_argument", "The bootstrap draws one kind of cluster.",
       i = "Name one with {.arg cluster}."
+    )
+  }
+  count <- min(vapply(clusters, count_clusters, 0L, fit$frame), Inf)
+  if (count > 1 && count < few_clusters) {
+    warn(
+      "few_clusters",
+      "There are only {count} clusters, so the bootstrap's errors and intervals can be too small.",
+      i = "Give the fit its {.arg cluster}, and use its own intervals."
     )
   }
   plain <- resampling_fit(fit, clusters)
@@ -85,18 +94,10 @@ sampler <- function(frame) {
   unit <- if (!is.null(frame$cluster)) group_codes(list(frame$cluster[[1]][rows]))
   units <- if (is.null(unit)) length(rows) else max(unit)
   if (units < 2) abort("bad_argument", "All the rows used are in one cluster.")
-  # A subset may name a row twice, and then its draws add up.
-  repeats <- anyDuplicated(rows) > 0
-  spread <- function(x) {
-    if (repeats) {
-      replace(numeric(frame$size), unique(rows), rowsum(x, rows, reorder = FALSE))
-    } else {
-      over_data_rows(x, frame, if (length(rows) < frame$size || !is.null(frame$rows)) rows)
-    }
-  }
+  spread <- function(x) over_data_rows(x, frame, if (length(rows) < frame$size) rows)
   function() {
     if (is.null(unit) && !is.null(counts)) {
-      times <- as.vector(stats::rmultinom(1, round(sum(counts)), counts))
+      times <- draw_multinomial(round(sum(counts)), counts)
     } else {
       times <- tabulate(sample.int(units, units, replace = TRUE), units)
       if (!is.null(unit)) times <- times[unit] * (counts %||% 1L)
@@ -107,6 +108,22 @@ sampler <- function(frame) {
       weights = if (is.null(each)) drawn else spread(times * each)
     )
   }
+}
+
+#' One multinomial draw, of any size
+#' @param size Number.
+#' @param shares Numeric vector, all positive.
+#' @noRd
+draw_multinomial <- function(size, shares) {
+  if (size <= .Machine$integer.max) {
+    return(as.vector(stats::rmultinom(1, size, shares)))
+  }
+  before <- rev(cumsum(rev(shares)))
+  for (k in seq_along(shares)) {
+    shares[k] <- stats::rbinom(1, size, min(1, shares[k] / before[k]))
+    size <- size - shares[k]
+  }
+  shares
 }
 
 #' A function that gives one resample's coefficients, or why it has none

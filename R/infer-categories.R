@@ -25,17 +25,15 @@
 #' merge_test(fit, c("undecided", "abstain"))
 #' @export
 category_contrasts <- function(fit, level = 0.95) {
-  check_kind(fit, "socreg_multinomial", "A contrast of categories", "multinomial models")
+  fit <- check_kind(fit, "socreg_multinomial", "A contrast of categories", "multinomial models")
   check_level(level)
   pairs <- utils::combn(fit$frame$categories, 2)
   design <- fit_design(fit)
   columns <- which(design$term_of > design$intercept | length(design$names) == 1)
   map <- engine_basis_map(engine_model(fit))
-  is_unknown <- is.na(standard_errors(fit))
   table <- do.call(rbind, lapply(seq_len(ncol(pairs)), function(k) {
     weights <- contrast_weights(fit, pairs[2:1, k], columns)
-    results <- cbind(weights %*% engine_coefficients(fit), weights %*% map)
-    results[rowSums(abs(weights[, is_unknown, drop = FALSE])) > 0, ] <- NA
+    results <- weights %*% cbind(engine_coefficients(fit), map, open_directions(fit)$directions)
     cbind(
       term = design$names[columns], contrast = paste(pairs[2, k], "vs", pairs[1, k]),
       delta_table(fit, list(results), level)
@@ -44,7 +42,7 @@ category_contrasts <- function(fit, level = 0.95) {
   table$odds_ratio <- exp(table$estimate)
   new_table(
     table[order(match(table$term, design$names)), ], "socreg_contrasts",
-    paste("Log odds between the categories of", outcome_phrase(fit)), variance_note(fit),
+    paste("Log odds between the categories of", outcome_phrase(fit)), variance_note(fit, table),
     titles = c(contrast = "", estimate = "b", odds_ratio = "exp(b)", inference_titles(fit, level))
   )
 }
@@ -63,7 +61,7 @@ contrast_weights <- function(fit, pair, columns) {
 #' @rdname category_contrasts
 #' @export
 merge_test <- function(fit, categories = NULL) {
-  check_kind(fit, "socreg_multinomial", "A test of merging", "multinomial models")
+  fit <- check_kind(fit, "socreg_multinomial", "A test of merging", "multinomial models")
   check_estimator(fit, "A test of merging")
   design <- fit_design(fit)
   slopes <- setdiff(which(design$term_of > design$intercept), aliased_columns(fit))

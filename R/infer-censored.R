@@ -20,7 +20,7 @@
 #' mcdonald_moffitt(fit_tobit(hours ~ education + young_children, work_hours))
 #' @export
 mcdonald_moffitt <- function(fit, variables = NULL, at = NULL, level = 0.95) {
-  check_kind(fit, c("socreg_tobit", "socreg_cragg"), "This decomposition", "tobit and Cragg models")
+  fit <- check_kind(fit, c("socreg_tobit", "socreg_cragg"), "This decomposition", "tobit and Cragg models")
   fit <- check_effects(fit)
   check_level(level)
   foci <- list_foci(fit)
@@ -33,7 +33,7 @@ mcdonald_moffitt <- function(fit, variables = NULL, at = NULL, level = 0.95) {
   inside <- average_prediction(fit, scenario, new_target(0, "selection"))
   tables <- lapply(names, function(name) {
     effects <- function(request) {
-      focus_effects(fit, scenario, foci, name, "derivative", new_target(0, request))
+      focus_effects(fit, scenario, foci, name, NULL, new_target(0, request))
     }
     totals <- effects("mean")
     parts <- do.call(c, unname(Map(function(total, within) {
@@ -44,7 +44,7 @@ mcdonald_moffitt <- function(fit, variables = NULL, at = NULL, level = 0.95) {
     cbind(
       term = name, contrast = rep(names(totals), each = 3),
       part = c("intensive", "extensive", "total"),
-      table[-(3:4)], share = table$estimate / rep(table$estimate[c(FALSE, FALSE, TRUE)], each = 3)
+      table[!names(table) %in% c("statistic", "p.value")], share = table$estimate / rep(table$estimate[c(FALSE, FALSE, TRUE)], each = 3)
     )
   })
   new_table(
@@ -55,7 +55,7 @@ mcdonald_moffitt <- function(fit, variables = NULL, at = NULL, level = 0.95) {
         "Intensive: among cases with ", passing_phrase(fit), ", whose probability is ",
         format_fixed(inside[1]), ". Extensive: through the change in that probability."
       ),
-      others_note("means", foci), variance_note(fit)
+      others_note("means", foci), variance_note(fit, do.call(rbind, tables))
     ),
     titles = c(part = "Part", estimate = "Effect", share = "Share", inference_titles(fit, level))
   )
@@ -86,9 +86,8 @@ mcdonald_moffitt <- function(fit, variables = NULL, at = NULL, level = 0.95) {
 #' @export
 cragg_test <- function(fit) {
   what <- "Cragg's test"
-  check_estimator(
-    check_kind(fit, c("socreg_tobit", "socreg_cragg"), what, "tobit and Cragg models"), what
-  )
+  fit <- check_kind(fit, c("socreg_tobit", "socreg_cragg"), what, "tobit and Cragg models")
+  check_estimator(fit, what)
   other <- fit
   other$start <- NULL
   other$family <- setdiff(c("tobit", "cragg"), fit$family)
@@ -98,11 +97,12 @@ cragg_test <- function(fit) {
   tobit <- if (fit$family == "tobit") fit else other
   cragg <- if (fit$family == "tobit") other else fit
   partner <- match(fit_design(tobit)$names, cragg$indexes[[2]]$design$names)
-  if (anyNA(partner) || !fit_design(tobit)$intercept || !is.null(fit$frame$offset)) {
+  if (anyNA(partner) || !fit_design(tobit)$intercept || !is.null(fit$frame$offset) ||
+    is.na(fit$constants[[hurdle_side(fit)]])) {
     abort(
       "not_nested",
       "Tobit is a case of this Cragg model only if its probit has every term of the amount, and
-       there is an intercept and no offset."
+       there is an intercept, one hurdle for all rows, and no offset."
     )
   }
   test <- if (needs_wald(fit)) {
@@ -129,8 +129,8 @@ cragg_wald <- function(cragg, partner) {
   last <- length(b)
   amount <- seq_along(partner)
   probit <- which(coefficient_roles(cragg)$index == 2)
-  scale <- exp(-b[last]) * if (is.finite(cragg$constants$left)) 1 else -1
-  implied <- replace(0 * probit, partner, scale * (b[amount] - cragg$hurdle * (amount == 1)))
+  scale <- exp(-b[last]) * c(1, -1)[hurdle_side(cragg)]
+  implied <- replace(0 * probit, partner, scale * (b[amount] - cragg$constants[[hurdle_side(cragg)]] * (amount == 1)))
   weights <- diag(last)[probit, , drop = FALSE]
   weights[cbind(partner, amount)] <- -scale
   weights[, last] <- implied
@@ -143,7 +143,8 @@ cragg_wald <- function(cragg, partner) {
 #' @export
 selection_test <- function(fit) {
   what <- "A test of selection bias"
-  check_estimator(check_kind(fit, "socreg_heckman", what, "Heckman's model"), what)
+  fit <- check_kind(fit, "socreg_heckman", what, "Heckman's model")
+  check_estimator(fit, what)
   last <- length(fit$coefficients)
   test <- if (needs_wald(fit)) {
     wald_zero(fit, last)

@@ -8,20 +8,24 @@
 #'   reduced one, and more.
 #' @param terms Character vector: the coefficients to test. The default is every
 #'   shared slope.
+#' @param method String: `"scores"` or `"clogg"`.
 #' @return An `htest` whose `estimate`, `stderr`, `statistic` and `p.value` have an
 #'   element for each coefficient. They are also in its `table`.
 #'
-#' @details The variance of \eqn{d} is that of Clogg, Petkova and Haritou. For a
+#' @details `"scores"` takes the variance from each case's, or cluster's, contributions to
+#'   both fits. It tests whether the coefficient changes in the population.
+#'
+#'   A coefficient of a logit or probit equation is relative to a latent error, so it grows
+#'   when a predictor is added even if that is unrelated to the others. The `split` table
+#'   takes \eqn{d} apart as Karlson, Holm and Breen do: `confounding` is the change on the
+#'   full model's scale, and `rescaling` is the rest. For such a coefficient the estimate
+#'   that is tested is the confounding.
+#'
+#'   `"clogg"` tests \eqn{d} with the variance of Clogg, Petkova and Haritou, which holds the
+#'   predictors fixed: with one added predictor, it is the test of that predictor. For a
 #'   linear model it is \eqn{V_f - V_r \, MSE_f / MSE_r}. For a likelihood model it is
 #'   \eqn{V_f + V_r J V_r - 2 V_r}, where \eqn{J} is the shared columns' block of the
-#'   full model's information. Under robust or clustered errors or sampling weights,
-#'   for all but logit, probit and cloglog, and wherever that formula is not positive, it
-#'   comes from the two fits' scores together.
-#'
-#'   A binary model's coefficients are relative to its latent error, so they grow
-#'   when a predictor is added even if it is unrelated to the others. The `split`
-#'   table takes \eqn{d} apart as Karlson, Holm and Breen do: `confounding` is the
-#'   change on the full model's scale, with its own test, and `rescaling` is the rest.
+#'   full model's information. It warns where that is far below the scores' variance.
 #' @references Clogg, C. C., Petkova, E. and Haritou, A. (1995). Statistical methods
 #'   for comparing regression coefficients between models. *American Journal of
 #'   Sociology*, 100, 1261-1293.
@@ -37,32 +41,47 @@
 #' work <- fit_logit(working ~ college + age, wives)
 #' coef_change_test(work, update(work, . ~ . + log_wage))
 #' @export
-coef_change_test <- function(reduced, full, terms = NULL) {
-  for (fit in list(check_intact(reduced), check_intact(full))) {
+coef_change_test <- function(reduced, full, terms = NULL, method = c("scores", "clogg")) {
+  reduced <- check_intact(reduced)
+  full <- check_intact(full)
+  method <- check_choice(method, c("scores", "clogg"))
+  for (fit in list(reduced, full)) {
     check_estimator(fit, "A test of change")
     check_finite_fit(fit, "A test of change")
   }
   pairs <- shared_slopes(reduced, full, terms)
-  names <- names(reduced$coefficients)[pairs$reduced]
-  change <- unname(reduced$coefficients[pairs$reduced] - full$coefficients[pairs$full])
-  variances <- change_variances(reduced, full, pairs)
-  table <- cbind(
-    data.frame(
-      term = names, reduced = unname(reduced$coefficients[pairs$reduced]),
-      full = unname(full$coefficients[pairs$full])
-    ),
-    estimate_table(change, sqrt(variances), full$variance$df)
+  table <- data.frame(
+    term = names(reduced$coefficients)[pairs$reduced],
+    reduced = unname(reduced$coefficients[pairs$reduced]),
+    full = unname(full$coefficients[pairs$full])
   )
-  named <- function(x) stats::setNames(x, names)
+  tested <- with_progress("Testing", tested_changes(reduced, full, pairs))
+  is_latent <- coefficient_roles(full)$index[pairs$full] %in% latent_indexes(full)
+  split <- if (any(is_latent)) {
+    rescaling <- table$reduced - table$full - tested$estimate
+    cbind(table[1], rescaling, confounding = tested$estimate, tested[-1])[is_latent, ]
+  }
+  if (method == "clogg") tested <- clogg_changes(reduced, full, pairs, table, tested)
+  table <- cbind(table, tested)
+  named <- function(x) stats::setNames(x, table$term)
+  df <- tested$df %||% full$variance$df
   structure(list(
     statistic = named(table$statistic), p.value = named(table$p.value),
-    parameter = if (is.finite(full$variance$df)) c(df = full$variance$df),
-    estimate = named(change), stderr = named(table$std.error), table = table,
-    split = if (inherits(full, "socreg_binary")) rescaling_split(reduced, full, pairs, table),
-    method = "Test of change in coefficients", titles = inference_titles(full, 0.95),
+    parameter = if (is.finite(full$variance$df)) stats::setNames(df, rep("df", length(df))),
+    estimate = named(table$estimate), stderr = named(table$std.error), table = table,
+    split = split, is_confounding = method == "scores" && any(is_latent),
+    method = paste0("Test of change in coefficients", if (method == "clogg") ", predictors held fixed"),
+    titles = inference_titles(full, 0.95),
     data.name = vapply(list(reduced, full), function(x) expression_name(stats::formula(x)), ""),
-    notes = c("Each difference is the reduced coefficient less the full one.", variance_note(full))
+    notes = c("Each difference is the reduced coefficient less the full one.", variance_note(full, table))
   ), class = c("socreg_change_test", "htest"))
+}
+
+#' The indexes whose scale is set by a latent error
+#' @param fit A fit.
+#' @noRd
+latent_indexes <- function(fit) {
+  if (inherits(fit, c("socreg_binary", "socreg_categorical"))) equations(fit) else equations(fit)[-1]
 }
 
 #' The positions in each fit of the slopes to test, and the fits' `nesting`
@@ -103,110 +122,112 @@ shared_slopes <- function(reduced, full, terms) {
   list(reduced = columns, full = partner[columns], nesting = nesting)
 }
 
-#' The variance of each change
+#' Each change, or on a latent scale its confounding, tested by the scores
 #' @inheritParams coef_change_test
 #' @param pairs List from `shared_slopes()`.
 #' @noRd
-change_variances <- function(reduced, full, pairs) {
-  own <- diag(full$variance$covariance)[pairs$full]
-  variances <- rep(NA_real_, length(own))
-  if (!full$variance$is_sandwich && full$family == "least_squares") {
-    scale <- mean_square_error(full) / mean_square_error(reduced)
-    variances <- own - scale * diag(reduced$variance$covariance)[pairs$reduced]
-    # Added columns that are orthogonal to this one leave it exactly as it was.
-    return(ifelse(variances > 1e-12 * own, variances, 0))
-  }
-  if (!full$variance$is_sandwich && inherits(full, "socreg_binary") && full$family != "scobit") {
-    covariance <- engine_model_covariance(engine_model(reduced), reduced$variance$working)
-    directions <- pairs$nesting$columns %*% covariance[, pairs$reduced, drop = FALSE]
-    kept <- estimated_columns(full)
-    map <- engine_basis_map(engine_model(full))[kept, , drop = FALSE]
-    working <- backsolve(map, directions[kept, , drop = FALSE])
-    variances <- own + colSums(working * invert(full$variance$working) %*% working) -
-      2 * diag(covariance)[pairs$reduced]
-  }
-  for (k in which(is.na(variances) | variances <= 0)) {
-    ours <- coefficient_scores(full, pairs$full[k])
-    gap <- summed_variance(full, coefficient_scores(reduced, pairs$reduced[k]) - ours)
-    # The full fit's own small-sample factor carries over.
-    variances[k] <- gap * if (full$variance$is_sandwich) own[k] / summed_variance(full, ours) else 1
-  }
-  variances
+tested_changes <- function(reduced, full, pairs) {
+  # Both fits' scores must lie on the same rows and clusters.
+  own <- align_frame(reduced$frame, full$frame)
+  reduced$frame <- full$frame
+  reduced$frame[c("variables", "offset", "gappy")] <- list(own$variables, own$offset, own$gappy)
+  reduced$variance_type <- full$variance_type
+  index <- coefficient_roles(full)$index[pairs$full]
+  tables <- lapply(split(seq_along(index), index), function(k) {
+    own <- lapply(pairs[c("reduced", "full")], `[`, k)
+    found <- if (index[k[1]] %in% latent_indexes(full) || full$family == "least_squares") {
+      projected_change(reduced, full, own, index[k[1]])
+    } else {
+      plain_change(reduced, full, own)
+    }
+    errors <- stacked_errors(found$fits, found$gradients)
+    # An equation that gained no predictor has no confounding.
+    errors$error[errors$error < 1e-7 * standard_errors(full)[own$full]] <- NA
+    estimate_table(found$estimate, errors$error, errors$df, shows_df = !is.null(full$variance$few))
+  })
+  table <- do.call(rbind, unname(tables))[order(order(index)), ]
+  `rownames<-`(table, NULL)
 }
 
-#' Each row's first-order contribution to one coefficient
-#' @param fit A fit.
-#' @param column Integer: the coefficient's position.
-#' @return Matrix, as `case_squares()` takes.
+#' Some differences, with the `fits` and `gradients` that `stacked_errors()` takes
+#' @inheritParams tested_changes
 #' @noRd
-coefficient_scores <- function(fit, column) {
-  model <- engine_model(fit)
-  information <- variance_information(fit, fit$variance$type)
-  map <- engine_basis_map(model)
-  direction <- drop(map %*% crossprod(bread_for(fit, model, information), map[column, ]))
-  weights <- row_weights(fit$frame) %||% 1
-  contribution <- function(response, share) {
-    model$responses[[1]] <- response
-    slopes <- row_values(model, fit$finite_solution, "slope", "observed")
-    replace(along_rows(model, direction, slopes) * weights * share, weights * share == 0, 0)
-  }
-  if (!inherits(fit, "socreg_binary")) {
-    return(cbind(contribution(model$responses[[1]], 1)))
-  }
-  y <- row_response(fit$frame)
-  cbind(contribution(1, y), contribution(0, 1 - y))
-}
-
-#' The variance of a sum of rows' contributions, under a fit's clusters
-#' @inheritParams case_squares
-#' @noRd
-summed_variance <- function(fit, totals) {
-  frame <- fit$frame
-  if (is.null(frame$cluster)) {
-    return(sum(case_squares(fit, totals)))
-  }
-  totals <- rowSums(totals)
-  over_clusterings(frame, frame$cluster, function(codes) {
-    sum(rowsum(totals, take_rows(codes, frame$rows), reorder = FALSE)^2)
-  })$meat
-}
-
-#' Each change as confounding plus rescaling
-#'
-#' On the full model's scale, the reduced coefficients are those of its index
-#' regressed on the reduced model's columns.
-#' @inheritParams change_variances
-#' @param table The test's table.
-#' @noRd
-rescaling_split <- function(reduced, full, pairs, table) {
-  frame <- full$frame
-  model <- engine_model(full)
-  columns <- seq_along(fit_design(full)$names)
-  index <- over_data_rows(times_columns(model, full$finite_solution[columns])[, 1], frame)
-  linear <- full
-  linear$family <- "least_squares"
-  linear$tol <- rank_tolerance
-  linear$indexes <- list(list(design = fit_design(reduced)))
-  linear$frame[c("variables", "response", "offset")] <- list(
-    align_frame(reduced$frame, frame)$variables, index, NULL
+plain_change <- function(reduced, full, pairs) {
+  reduced$variance <- compute_variance(unclass(reduced), full$variance_type, full$frame$cluster)
+  rows <- function(fit, columns) engine_basis_map(engine_model(fit))[columns, , drop = FALSE]
+  list(
+    estimate = reduced$coefficients[pairs$reduced] - full$coefficients[pairs$full],
+    fits = list(full, reduced), gradients = list(-rows(full, pairs$full), rows(reduced, pairs$reduced))
   )
-  class(linear) <- c("socreg_linear", "socreg_fit")
-  linear <- estimate(linear)
-  unscaled <- engine_model_covariance(engine_model(linear), linear$bread)
+}
+
+#' The same on the full model's scale, where the reduced coefficients are those of its
+#' index regressed on the reduced model's columns
+#' @inheritParams tested_changes
+#' @param k Integer: the index.
+#' @noRd
+projected_change <- function(reduced, full, pairs, k) {
+  design <- reduced$indexes[[k]]$design
+  columns <- pairs$reduced - sum(coefficient_roles(reduced)$index < k) + has_thresholds(full)
+  if (has_thresholds(full)) design <- with_intercept(design)
+  design[c("takes_offset", "offsets")] <- list(FALSE, NULL)
+  full <- by_single_outcomes(full)
+  frame <- by_single_outcomes(reduced)$frame
+  model <- engine_model(full)
+  outer <- linear_model(model, model$indexes[[k]]$terms)
+  is_own <- coefficient_roles(full)$index == k
+  frame$response <- over_data_rows(times_columns(outer, full$finite_solution[is_own])[, 1], frame)
+  linear <- auxiliary_regression(frame, design, full$variance_type)
+  inner <- engine_model(linear)
+  unscaled <- engine_model_covariance(inner, linear$bread)
   map <- engine_basis_map(model)
   # The confounding is linear in the full model's coefficients, given the predictors.
-  gradients <- do.call(rbind, lapply(seq_along(pairs$full), function(k) {
-    weights <- over_data_rows(
-      times_columns(engine_model(linear), unscaled[, pairs$reduced[k]])[, 1], frame
+  gradients <- do.call(rbind, Map(function(column, partner) {
+    outer$responses[[1]] <- over_data_rows(times_columns(inner, unscaled[, column])[, 1], frame)
+    slopes <- engine_totals(outer, numeric(sum(is_own)), "observed", FALSE)$gradient
+    slopes <- replace(0 * is_own, is_own, slopes) - (seq_along(is_own) == partner)
+    slopes %*% map
+  }, columns, pairs$full))
+  list(
+    estimate = linear$coefficients[columns] - full$coefficients[pairs$full],
+    fits = list(full, linear),
+    gradients = list(gradients, engine_basis_map(inner)[columns, , drop = FALSE])
+  )
+}
+
+#' Each difference, tested with the predictors held fixed
+#' @inheritParams tested_changes
+#' @param table Data frame of the two fits' coefficients.
+#' @param by_scores Result of `tested_changes()`.
+#' @noRd
+clogg_changes <- function(reduced, full, pairs, table, by_scores) {
+  check_likelihood_valid(full, "Clogg, Petkova and Haritou's formula")
+  own <- diag(full$variance$covariance)[pairs$full]
+  theirs <- diag(reduced$variance$covariance)[pairs$reduced]
+  variances <- if (is_least_squares(full)) {
+    own - theirs * mean_square_error(full) / mean_square_error(reduced)
+  } else {
+    covariance <- engine_model_covariance(engine_model(reduced), reduced$variance$working)
+    shared <- seq_len(ncol(pairs$nesting$columns))
+    directions <- matrix(0, length(full$finite_solution), length(own))
+    directions[seq_along(pairs$nesting$shift), ] <- pairs$nesting$columns %*% covariance[shared, pairs$reduced]
+    kept <- estimated_columns(full)
+    map <- engine_basis_map(engine_model(full))[kept, , drop = FALSE]
+    working <- solve(map, directions[kept, , drop = FALSE], tol = 0)
+    own + colSums(working * invert(full$variance$working) %*% working) - 2 * theirs
+  }
+  # Added columns that are orthogonal to this one leave it exactly as it was.
+  errors <- sqrt(ifelse(variances > 1e-12 * own, variances, NA))
+  is_small <- (errors < 0.8 * by_scores$std.error) %in% TRUE
+  if (any(is_small)) {
+    warn(
+      "fixed_predictors",
+      "For {name_listing(table$term[is_small])}, this test will find a change too often in a
+       sample from a population: it leaves out the chance relation between the predictors.",
+      i = "Use {.code method = \"scores\"}."
     )
-    projection <- linear_model(model, model$indexes[[1]]$terms, weights)
-    slopes <- engine_totals(projection, 0 * columns, "observed", FALSE)$gradient
-    (slopes - (columns == pairs$full[k])) %*% map[columns, , drop = FALSE]
-  }))
-  confounding <- unname(linear$coefficients[pairs$reduced]) - table$full
-  error <- sqrt(delta_errors(full, gradients)^2 + standard_errors(linear)[pairs$reduced]^2)
-  tested <- estimate_table(confounding, error, full$variance$df)
-  data.frame(term = table$term, rescaling = table$estimate - confounding, confounding, tested[-1])
+  }
+  estimate_table(table$reduced - table$full, errors, full$variance$df)
 }
 
 #' @export
@@ -216,9 +237,17 @@ print.socreg_change_test <- function(x, ...) {
     reduced = "Reduced", full = "Full", estimate = "Difference", rescaling = "Rescaling",
     confounding = "Confounding"
   )
+  table <- x$table
+  if (x$is_confounding) {
+    # The test of a difference on a latent scale is in the split.
+    is_split <- table$term %in% x$split$term
+    table$estimate <- table$reduced - table$full
+    table[is_split, -(1:4)] <- NA
+    if (all(is_split)) table <- table[1:4]
+  }
   print_blocks(
     wrap(c(x$method, paste(c("Reduced:", "Full:"), x$data.name)), exdent = 2),
-    table_lines(x$table, titles),
+    table_lines(table, titles),
     if (!is.null(x$split)) {
       c(
         "Karlson-Holm-Breen split of each difference, with the test of confounding",

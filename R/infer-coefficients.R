@@ -22,7 +22,8 @@
 #' rate_ratios(fit_negbin(articles ~ sex + young_children, biochemists))
 #' @export
 odds_ratios <- function(fit, level = 0.95, method = c("wald", "profile")) {
-  name <- ratio_name(check_fit(fit))
+  fit <- check_fit(fit)
+  name <- ratio_name(fit)
   columns <- which(!coefficient_roles(fit)$is_ancillary)
   table <- coefficient_table(fit)[columns, , drop = FALSE]
   limits <- exp(stats::confint(fit, columns, level, method))
@@ -95,7 +96,7 @@ ratio_name <- function(fit) {
 #' standardized_coefficients(fit_probit(working ~ young_children + age, wives))
 #' @export
 standardized_coefficients <- function(fit) {
-  check_kind(
+  fit <- check_kind(
     fit, c("socreg_ols", "socreg_wls", "socreg_lpm", "socreg_shrunk", "socreg_binary"),
     "Standardizing", "linear and binary models"
   )
@@ -139,7 +140,7 @@ standardized_coefficients <- function(fit) {
 #' partial_correlations(fit_ols(salary ~ years_since_phd + years_of_service, professors))
 #' @export
 partial_correlations <- function(fit) {
-  check_linear(fit, "A partial correlation")
+  fit <- check_linear(fit, "A partial correlation")
   if (!fit_design(fit)$intercept) {
     abort("bad_formula", "Partial correlations need a model with an intercept.")
   }
@@ -179,7 +180,7 @@ partial_correlations <- function(fit) {
 #' peak_sensitivity(fit_scobit(vote == "yes" ~ status_quo, plebiscite))
 #' @export
 peak_sensitivity <- function(fit, level = 0.95, method = c("wald", "profile")) {
-  check_kind(fit, "socreg_binary", "Peak sensitivity", "logit, probit, cloglog and scobit")
+  fit <- check_kind(fit, "socreg_binary", "Peak sensitivity", "logit, probit, cloglog and scobit")
   heading <- paste("The probability of", outcome_phrase(fit), "at which the response is steepest")
   if (fit$link != "scobit") {
     estimate <- peak_probability(if (fit$link == "cloglog") Inf else 1)

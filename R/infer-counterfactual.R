@@ -25,7 +25,8 @@ list_foci <- function(fit, among = focus_positions(fit)) {
         if (!is_sole) name <- names(frame$variables)[positions]
         foci[[name]] <- list(
           name = name, positions = positions, values = variable, is_variable = TRUE,
-          levels = category_levels(variable)
+          levels = category_levels(variable),
+          shown = shown_levels(frame, positions, category_levels(variable))
         )
         next
       }
@@ -35,9 +36,20 @@ list_foci <- function(fit, among = focus_positions(fit)) {
       levels(quick_factor(take_rows(x, frame$rows), name))
     }
     if (is.character(levels) && length(levels) < 2) next
-    foci[[name]] <- list(name = name, positions = positions, values = x, levels = levels)
+    foci[[name]] <- list(name = name, positions = positions, values = x, levels = levels, shown = levels)
+    if (is.null(levels) && !is.object(x)) foci[[name]]$is_binary <- is_zero_one(x, frame)
   }
   foci
+}
+
+#' Is a number 0 in some of a frame's cases, and 1 in all the others?
+#' @param x Numeric vector over the data rows.
+#' @param frame A frame.
+#' @noRd
+is_zero_one <- function(x, frame) {
+  if (anyNA(x)) frame$rows <- used_rows(frame)[!is.na(take_rows(x, frame$rows))]
+  found <- tally(frame, x)
+  found$lowest == 0 && found$highest == 1 && found$all_whole
 }
 
 #' The positions of the variables in any of a fit's terms
@@ -107,8 +119,8 @@ base_scenario <- function(fit, others, size = 1L) {
   frame$weights <- frame$unweighted$weights %||% case_weights(frame)
   frame$inputs <- frame_inputs(frame, predictor_positions(fit))
   frame$response <- 0
+  if (length(frame$gappy) > 0) frame$was_gappy <- Reduce(`|`, lapply(frame$variables[frame$gappy], gaps_in))
   if (frame$n_rows < length(used_rows(frame))) frame$rows <- weighted_rows(frame)
-  if (length(frame$gappy) > 0) frame$rows <- used_rows(frame)[!gappy_rows(frame)]
   if (others == "observed") frame else typical_scenario(fit, frame, size)
 }
 
@@ -117,11 +129,13 @@ base_scenario <- function(fit, others, size = 1L) {
 #' @param observed The scenario of the observed rows.
 #' @noRd
 typical_scenario <- function(fit, observed, size) {
-  rows <- rep(weighted_rows(observed)[1], size)
+  rows <- rep(weighted_rows(known_rows(observed, mean_target))[1], size)
   mean_of <- function(x) {
     typical <- take_rows(x, rows)
     columns <- if (is.matrix(x)) asplit(unclass(x), 2) else list(unclass(x))
     means <- vapply(columns, function(column) {
+      # Outside a selected sample, a predictor of the outcome may have no value.
+      if (length(observed$gappy) > 0) column[is.infinite(column)] <- NA
       found <- tally(observed, if (anyNA(column)) replace(column, is.na(column), 0) else column)
       found$total / if (anyNA(column)) tally(observed, !is.na(column))$total else found$weight
     }, 0)
@@ -168,6 +182,11 @@ set_values <- function(scenario, fit, foci, values) {
   for (name in names(values)) {
     focus <- foci[[name]]
     value <- values[[name]]
+    is_label <- value %in% focus$shown & !value %in% focus$levels
+    if (any(is_label)) {
+      value <- replace(as.character(value), is_label, focus$levels[match(value[is_label], focus$shown)])
+      values[[name]] <- value
+    }
     if (length(value) != scenario$size) value <- value[rep(1L, scenario$size)]
     if (isTRUE(focus$is_variable) && all(as.character(values[[name]]) %in% focus$levels)) {
       scenario$variables[[focus$positions]] <- as_level(values[[name]], focus$values, scenario$size)
@@ -205,28 +224,53 @@ as_level <- function(levels, variable, size) {
 #' @param target A target.
 #' @param scale Numeric vector over the data rows, or 1: what multiplies each
 #'   row's prediction.
-#' @return Numeric vector: the average, and then its gradient in the working
-#'   parameters. What the fit cannot determine is NA.
+#' @param states Matrix from `margin_states()`, if not these rows' own.
+#' @return Numeric vector: the average; its gradient in the working parameters; and its
+#'   drift along each open direction, which may cancel in a difference. What the fit cannot
+#'   determine is NA, or has a drift.
 #' @noRd
-average_prediction <- function(fit, scenario, target, scale = 1) {
+average_prediction <- function(fit, scenario, target, scale = 1, states = NULL) {
+  scenario <- known_rows(scenario, target)
   model <- target_model(fit, scenario, target)
-  total <- tally(scenario, 1)$weight
-  side <- separated_side(fit, model, target)
-  is_unknown <- any(undetermined_rows(fit, model)) || (target$scale == "identity" && any(side != 0))
-  has_no_error <- any(moves_along(fit, model, fit$variance$pinned$directions))
   model$weights <- (scenario$weights %||% 1) * scale
-  ends <- 0
-  if (any(side != 0)) {
-    # Separated rows stay at 0 or 1 whatever the finite coefficients are.
-    rows <- used_rows(model)
-    ends <- sum(rep_len(model$weights, model$size)[rows[side > 0]])
-    model$rows <- rows[side == 0]
+  directions <- open_directions(fit)$directions
+  drift <- numeric(NCOL(directions) * !is.null(directions))
+  totals <- function(model) engine_totals(model, engine_coefficients(fit), target$request, FALSE)
+  if (!is_linear_target(fit, target)) {
+    model <- limit_model(fit, model, target, states %||% margin_states(fit, model))
+  } else if (length(drift) > 0) {
+    drift <- drop(totals(without_bases(model))$gradient %*% directions)
   }
-  totals <- engine_totals(model, engine_coefficients(fit), target$request, FALSE)
-  gradient <- if (is.null(model$map)) totals$gradient else totals$gradient %*% model$map
-  result <- c(totals$value + ends, gradient) / total
-  if (has_no_error || all(side != 0)) result[-1] <- NA
-  if (is_unknown) result * NA else result
+  found <- totals(model)
+  gradient <- if (is.null(model$map)) found$gradient else found$gradient %*% model$map
+  if (isTRUE(all(model$is_saturated %||% FALSE))) gradient[] <- NA
+  is_lost <- !all(is.finite(model$values)) ||
+    (has_no_index(fit) && target$request %in% c("link", "latent"))
+  c(found$value, gradient, drift) / if (is_lost) NA else tally(scenario, 1)$weight
+}
+
+#' A scenario on just the rows that have every predictor of a target
+#' @inheritParams average_prediction
+#' @noRd
+known_rows <- function(scenario, target) {
+  if (length(scenario$gappy) > 0 && target$request != "selection") {
+    scenario$rows <- used_rows(scenario)[!gappy_rows(scenario)]
+  }
+  scenario
+}
+
+#' Some results of `average_prediction()` as `estimates` and `gradients`
+#' @param fit A fit.
+#' @param results List of numeric vectors, or of matrices with a row for each.
+#' @noRd
+settle_results <- function(fit, results) {
+  results <- do.call(rbind, results)
+  own <- seq_len(1 + nrow(fit$bread))
+  if (ncol(results) > length(own)) {
+    has_drift <- abs(results[, -own, drop = FALSE]) > open_directions(fit)$tolerance
+    results[rowSums(has_drift, na.rm = TRUE) > 0, ] <- NA
+  }
+  list(estimates = results[, 1], gradients = results[, own[-1], drop = FALSE])
 }
 
 #' A table of estimates from a list of `average_prediction()`s
@@ -235,9 +279,10 @@ average_prediction <- function(fit, scenario, target, scale = 1) {
 #' @param level Number.
 #' @noRd
 delta_table <- function(fit, results, level) {
-  results <- do.call(rbind, results)
+  found <- settle_results(fit, results)
   table <- estimate_table(
-    results[, 1], delta_errors(fit, results[, -1, drop = FALSE]), fit$variance$df, level
+    found$estimates, delta_errors(fit, found$gradients), contrast_df(fit, found$gradients), level,
+    !is.null(fit$variance$few)
   )
   if (is.null(fit$shrinkage)) table else table[1:2]
 }
@@ -245,24 +290,36 @@ delta_table <- function(fit, results, level) {
 #' How the other predictors were treated, for a note
 #' @param others String.
 #' @param foci List from `list_foci()`.
+#' @param scenario The frame that was averaged over.
+#' @param target A target.
 #' @noRd
-others_note <- function(others, foci) {
+others_note <- function(others, foci, scenario = NULL, target = mean_target) {
   if (others == "means") {
-    "Predictors that are not set are at their means, and factors at their shares."
-  } else {
-    paste0(
-      "Averaged over the cases", if (length(foci) > 1) ", with other predictors as observed", "."
+    return("Predictors that are not set are at their means, and factors at their shares.")
+  }
+  known <- known_rows(scenario, target)
+  cases <- if (length(known$rows) < length(scenario$rows %||% seq_len(scenario$size)) && !is.null(known$rows)) {
+    paste(
+      format_count(tally(known, 1, frame_counts(known))$weight), "of the", format_count(scenario$n),
+      "cases, those that have every predictor"
     )
   }
+  paste0(
+    "Averaged over ", cases %||% "the cases",
+    if (length(foci) > 1) ", with other predictors as observed", "."
+  )
 }
 
 #' A fit from which effects can be computed
 #' @param fit The user's value.
 #' @noRd
 check_effects <- function(fit) {
-  if (has_no_index(check_intact(fit))) check_finite_fit(fit, "An effect")
+  fit <- check_intact(fit)
   if (isFALSE(fit$converged)) check_estimator(fit, "An effect")
-  unclass(fit)
+  fit <- unclass(fit)
+  fit$open <- open_directions(fit)
+  if (!is.null(fit$variance$few)) fit$variance$few$adjusted <- adjusted_clusters(fit)
+  fit
 }
 
 #' The weighted share of a frame's rows in each level of a categorical variable
@@ -274,8 +331,8 @@ level_shares <- function(x, frame) {
   codes <- take_rows(as.integer(x), frame$rows) + is.logical(x)
   weights <- row_weights(frame)
   if (is.null(weights)) {
-    return(tabulate(codes, length(levels)) / length(codes))
+    return(proportions(tabulate(codes, length(levels))))
   }
   groups <- split(weights, structure(codes, levels = levels, class = "factor"))
-  unname(vapply(groups, sum, 0)) / sum(weights)
+  proportions(unname(vapply(groups, sum, 0)))
 }

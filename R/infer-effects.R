@@ -13,7 +13,8 @@
 #'   rows. `"means"` is short for `others = "means"`.
 #' @param change String, for numeric predictors: `"derivative"` for the slope of the
 #'   curve; `"unit"` for the impact of one more unit; `"sd"` for that of one more
-#'   standard deviation. A categorical predictor gives each level less the first.
+#'   standard deviation. A categorical predictor gives each level less the first. A 0/1
+#'   column goes from 0 to 1, unless `"derivative"` or `"sd"` is asked for.
 #' @param others String: `"observed"` averages the effect over the cases. `"means"`
 #'   gives the effect for one case with the other predictors at their means.
 #' @param type String: `"response"`, `"link"` for \eqn{x'b}, or another type of
@@ -22,15 +23,18 @@
 #' @param level Number: the confidence level.
 #' @return A data frame of `term`, `contrast`, the values in `at`, `estimate`,
 #'   `std.error`, `statistic`, `p.value`, `conf.low` and `conf.high`. Where several
-#'   categories or counts are predicted, `category` says which.
+#'   categories or counts are predicted, `category` says which. Under CR2, `df` has each
+#'   effect's degrees of freedom.
 #' @details Standard errors are by the delta method, from the variance that the fit
 #'   was asked for; scobit's include the uncertainty of alpha. Averages use frequency
 #'   and sampling weights, and not precision weights.
 #'
 #'   A number that enters only as categories, as in `factor(x)` or `cut(x, 3)`, is
-#'   treated as categorical. A plain 0/1 column is a number. A derivative ignores
-#'   jumps, such as that of `x > 40`. An effect that the data cannot determine, as
-#'   under separation, is `NA`, or an error if it was asked for by name.
+#'   treated as categorical. A derivative ignores jumps, such as that of `x > 40`.
+#'
+#'   Where coefficients are aliased or infinite, an effect is given if every way of reaching
+#'   the best fit leads to the same value, and is otherwise `NA`. A probability that has gone
+#'   to 0 or 1 has no standard error.
 #' @references DeMaris (2004), chapters 3 to 5 and 7.
 #' @seealso [adjusted_means()], [turning_point()], [plot_effect()]
 #' @examples
@@ -47,7 +51,7 @@ partial_effects <- function(fit, variables = NULL, at = NULL,
                             others = c("observed", "means"), type = "response",
                             level = 0.95, counts = NULL) {
   fit <- check_effects(fit)
-  change <- check_choice(change, c("derivative", "unit", "sd"))
+  change <- if (length(change) != 3) check_choice(change, c("derivative", "unit", "sd"))
   targets <- read_targets(fit, type, counts)
   others <- if (identical(at, "means")) "means" else check_choice(others, c("observed", "means"))
   check_level(level)
@@ -58,7 +62,6 @@ partial_effects <- function(fit, variables = NULL, at = NULL,
   base <- base_scenario(fit, others)
   rows <- list()
   with_progress("Computing effects", for (name in names) {
-    check_not_separated(fit, foci[[name]], is_asked = !is.null(variables))
     for (k in seq_len(nrow(grid))) {
       scenario <- set_values(base, fit, foci, grid[k, , drop = FALSE])
       for (j in seq_along(targets)) {
@@ -79,7 +82,7 @@ partial_effects <- function(fit, variables = NULL, at = NULL,
     cbind(labels, grid, table), "socreg_effects",
     paste("Partial effects on", attr(targets, "phrase")),
     c(
-      others_note(others, foci), variance_note(fit),
+      others_note(others, foci, scenario, targets[[1]]), variance_note(fit, table),
       if (anyNA(table$estimate)) "NA marks an effect that the data cannot determine."
     ),
     titles = c(estimate = "Effect", category = "Of", inference_titles(fit, level))
@@ -97,47 +100,35 @@ is_separated_focus <- function(fit, focus) {
   any(uses[fit$separation$undetermined])
 }
 
-#' Refuse an effect that was asked for by name, and that separation spoils
-#' @inheritParams is_separated_focus
-#' @param is_asked Logical.
-#' @noRd
-check_not_separated <- function(fit, focus, is_asked) {
-  if (is_asked && is_separated_focus(fit, focus)) {
-    abort(
-      "invalid_statistic", "The effect of {.var {focus$name}} cannot be estimated.",
-      x = "{fit$notices$separation[1]}", i = "{fit$notices$separation[2]}"
-    )
-  }
-}
-
 #' The effects of one focus in one scenario
 #' @inheritParams set_values
 #' @param name String: the focus.
-#' @param change String.
+#' @param change String, or `NULL` for the default.
 #' @param target A target.
 #' @return List of `average_prediction()` differences, named by their contrasts.
 #' @noRd
 focus_effects <- function(fit, scenario, foci, name, change, target) {
   focus <- foci[[name]]
+  # Both sides of a difference cover the same rows.
+  scenario <- known_rows(scenario, target)
   average <- function(value) {
     moved <- set_values(scenario, fit, foci, stats::setNames(list(value), name))
     check_defined(moved, focus)
     average_prediction(fit, moved, target)
   }
-  x <- scenario$inputs[[name]]
-  effects <- if (!is.null(focus$levels)) {
-    means <- lapply(focus$levels, average)
-    stats::setNames(
-      lapply(means[-1], `-`, means[[1]]), paste(focus$levels[-1], "-", focus$levels[1])
-    )
-  } else if (change == "derivative") {
-    list(derivative = average_derivative(fit, scenario, focus, target))
-  } else {
-    step <- if (change == "sd") focus_spread(fit, focus)[["sd"]] else 1
-    label <- if (change == "sd") paste0("+1 SD (", format_figure(step), ")") else "+1"
-    stats::setNames(list(average(x + step) - average_prediction(fit, scenario, target)), label)
+  levels <- focus$levels %||% if (isTRUE(focus$is_binary) && (change %||% "unit") == "unit") c(0, 1)
+  if (!is.null(levels)) {
+    means <- lapply(levels, average)
+    shown <- focus$shown %||% levels
+    return(stats::setNames(lapply(means[-1], `-`, means[[1]]), paste(shown[-1], "-", shown[1])))
   }
-  if (is_separated_focus(fit, focus)) lapply(effects, `*`, NA) else effects
+  if ((change %||% "derivative") == "derivative") {
+    return(list(derivative = average_derivative(fit, scenario, focus, target)))
+  }
+  step <- if (change == "sd") focus_spread(fit, focus)[["sd"]] else 1
+  label <- if (change == "sd") paste0("+1 SD (", format_figure(step), ")") else "+1"
+  gain <- average(scenario$inputs[[name]] + step) - average_prediction(fit, scenario, target)
+  stats::setNames(list(gain), label)
 }
 
 #' A numeric focus's mean, SD and range over the cases
@@ -146,8 +137,8 @@ focus_effects <- function(fit, scenario, foci, name, change, target) {
 focus_spread <- function(fit, focus) {
   frame <- base_scenario(fit, "observed")
   x <- as.numeric(focus$values)
-  if (anyNA(take_rows(x, frame$rows))) {
-    frame$rows <- used_rows(frame)[!is.na(take_rows(x, frame$rows))]
+  if (anyNA(x) || length(frame$gappy) > 0) {
+    frame$rows <- used_rows(frame)[is.finite(take_rows(x, frame$rows))]
   }
   found <- tally(frame, x)
   mean <- found$total / found$weight
@@ -164,7 +155,10 @@ focus_spread <- function(fit, focus) {
 #' @noRd
 check_defined <- function(scenario, focus) {
   for (k in focus$positions) {
-    if (!all(is.finite(unclass(take_rows(scenario$variables[[k]], scenario$rows))))) {
+    x <- take_rows(scenario$variables[[k]], scenario$rows)
+    is_excused <- k %in% limit_arguments(scenario) |
+      if (k %in% scenario$gappy) take_rows(scenario$was_gappy, scenario$rows) else FALSE
+    if (any(gaps_in(x) & !is_excused)) {
       abort(
         "invalid_statistic",
         "{.code {names(scenario$variables)[k]}} is not defined at, or just beside, some
@@ -200,9 +194,31 @@ average_derivative <- function(fit, scenario, focus, target) {
   width <- as.numeric(sides[[1]]$inputs[[focus$name]]) - as.numeric(sides[[2]]$inputs[[focus$name]])
   for (k in computed) sides <- without_jumps(sides, scenario, k, fit)
   lapply(sides, check_defined, focus)
-  scale <- replace(1 / width, is.na(width), 0)
-  average_prediction(fit, sides[[1]], target, scale) -
-    average_prediction(fit, sides[[2]], target, scale)
+  # Measured per SD, so that a drift is judged alike in any units.
+  scale <- replace(size / width, is.na(width), 0)
+  states <- if (!is_linear_target(fit, target)) derivative_states(fit, scenario, sides, scale)
+  slope <- average_prediction(fit, sides[[1]], target, scale, states) -
+    average_prediction(fit, sides[[2]], target, scale, states)
+  # An infinite slope leaves a step, which no case is on.
+  is_flat <- all(is.na(slope[1 + seq_len(nrow(fit$bread))]))
+  if (!is.null(states) && is_flat && is_separated_focus(fit, focus)) slope[] <- NA
+  slope / ifelse(seq_along(slope) <= 1 + nrow(fit$bread), size, 1)
+}
+
+#' The states of a scenario's margins, left open where a nudge would move a finite one
+#' @inheritParams without_jumps
+#' @param scale Numeric vector over the data rows: 1 over the nudge's width in SDs.
+#' @noRd
+derivative_states <- function(fit, scenario, sides, scale) {
+  open <- open_directions(fit)
+  if (is.null(open)) {
+    return(NULL)
+  }
+  model <- function(frame) engine_model(fit, frame, frame$rows)
+  states <- margin_states(fit, model(scenario))
+  moves <- lapply(sides, function(side) mixed_moves(fit, model(side), open, limit_margins(fit)))
+  drift <- (moves[[1]] - moves[[2]]) * take_rows(scale, scenario$rows)
+  replace(states, states %in% 0 & abs(drift) > 10 * open$tolerance, NA)
 }
 
 #' Each row's step, shortened wherever a variable bends within it, as a log does near 0

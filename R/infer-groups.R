@@ -34,7 +34,8 @@
 #' chow_test(fit_logit(working ~ young_children + age, wives), ~college)
 #' @export
 chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
-  check_estimator(check_intact(fit), "A Chow test")
+  fit <- check_intact(fit)
+  check_estimator(fit, "A Chow test")
   check_flag(intercept)
   variables <- outside_variables(fit, groups, data, parent.frame(), "groups")
   factor <- group_factor(variables, fit$frame)

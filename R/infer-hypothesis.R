@@ -20,7 +20,8 @@
 #' wald_test(fit, c("rankfull = 3 * rankassociate", "years_of_service = 0"))
 #' @export
 wald_test <- function(fit, hypothesis, rhs = 0) {
-  check_estimator(check_fit(fit), "A Wald test")
+  fit <- check_fit(fit)
+  check_estimator(fit, "A Wald test")
   names <- names(fit$coefficients)
   if (is.character(hypothesis) && length(hypothesis) > 0 && !anyNA(hypothesis)) {
     equations <- do.call(rbind, lapply(hypothesis, read_hypothesis, fit))
@@ -76,7 +77,7 @@ hypothesis_matrix <- function(hypothesis, names) {
 #' @param rhs Numeric vector.
 #' @noRd
 check_testable <- function(fit, weights, rhs) {
-  untestable <- is.na(standard_errors(fit)) & colSums(weights != 0) > 0
+  untestable <- !is.finite(fit$coefficients) & colSums(weights != 0) > 0
   if (any(untestable)) {
     abort(
       "invalid_statistic",

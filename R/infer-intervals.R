@@ -25,14 +25,15 @@
 confint.socreg_fit <- function(object, parm, level = 0.95,
                                method = c("wald", "profile"), ...) {
   check_dots(...)
-  fit <- unclass(check_fit(object))
+  object <- check_fit(object)
+  fit <- unclass(object)
   check_unbiased(fit, "A confidence interval")
   check_level(level)
   method <- check_choice(method, c("wald", "profile"))
   names <- names(fit$coefficients)
   columns <- if (missing(parm)) seq_along(names) else check_coefficients(parm, names)
   limits <- wald_limits(
-    fit$coefficients, standard_errors(fit), level, fit$variance$df
+    fit$coefficients, standard_errors(fit), level, coefficient_df(fit)
   )[columns, , drop = FALSE]
   if (method == "profile") {
     check_likelihood_valid(fit, "A profile interval")
@@ -51,7 +52,7 @@ confint.socreg_fit <- function(object, parm, level = 0.95,
 #' @noRd
 standard_errors <- function(fit) {
   variances <- diag(fit$variance$covariance, names = FALSE)
-  # Clustering in several ways can give a negative variance.
+  # An information that is not positive definite can give a negative variance.
   variances[variances < 0] <- NA
   sqrt(variances)
 }
@@ -59,11 +60,19 @@ standard_errors <- function(fit) {
 #' Estimates less and plus their margins of error, as two columns
 #' @param estimate,error Numeric vectors.
 #' @param level Number.
-#' @param df Number: of the t distribution; `Inf` for the normal.
+#' @param df Numeric vector: of the t distribution; `Inf` for the normal.
 #' @noRd
 wald_limits <- function(estimate, error, level, df) {
-  margin <- error * if (df > 0) stats::qt((1 + level) / 2, df) else NaN
+  margin <- error * stats::qt((1 + level) / 2, replace(df, df <= 0, NaN))
   cbind(estimate - margin, estimate + margin)
+}
+
+#' Two-sided p-values
+#' @param statistic Numeric vector.
+#' @inheritParams wald_limits
+#' @noRd
+two_sided_p <- function(statistic, df) {
+  2 * stats::pt(-abs(statistic), replace(df, df <= 0, NaN))
 }
 
 #' Refuse a likelihood-based statistic where the fit distrusts its likelihood

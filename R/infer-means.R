@@ -57,12 +57,14 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
     )
   }
   base <- base_scenario(fit, others)
+  first <- set_values(base, fit, foci, grid[1, , drop = FALSE])
   means <- with_progress("Computing means", lapply(seq_len(nrow(grid)), function(k) {
     scenario <- set_values(base, fit, foci, grid[k, , drop = FALSE])
     lapply(foci[names(grid)], check_defined, scenario = scenario)
     lapply(unname(targets), average_prediction, fit = fit, scenario = scenario)
   }))
   means <- do.call(c, means)
+  grid[] <- Map(show_values, grid, foci[names(grid)])
   if (!is.null(names(targets))) {
     grid <- grid[rep(seq_len(nrow(grid)), each = length(targets)), , drop = FALSE]
     grid[[utils::tail(make.unique(c(names(grid), "category")), 1)]] <- names(targets)
@@ -70,7 +72,8 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
   table <- delta_table(fit, means, level)
   table <- table[setdiff(names(table), c("statistic", "p.value"))]
   if (is.null(fit$shrinkage)) {
-    limits <- target_limits(fit, targets[[1]], table$estimate, table$std.error, level)
+    df <- table$df %||% fit$variance$df
+    limits <- target_limits(fit, targets[[1]], table$estimate, table$std.error, level, df)
     table[c("conf.low", "conf.high")] <- list(limits[, 1], limits[, 2])
   }
   shown <- grid
@@ -80,7 +83,10 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
   new_table(
     cbind(shown, table), "socreg_means",
     paste(if (is_binary) "Adjusted probabilities:" else "Adjusted means:", attr(targets, "phrase")),
-    c(others_note(others, predictors), variance_note(fit), fit$notices$separation[1]),
+    c(
+      others_note(others, predictors, first, targets[[1]]), variance_note(fit, table),
+      fit$notices$separation[1]
+    ),
     titles = c(estimate = if (is_binary) "Probability" else "Mean", inference_titles(fit, level)),
     comparisons = compare_means(fit, means, grid, by, adjust, level)
   )
@@ -93,13 +99,25 @@ focus_groups <- function(focus, fit) {
   if (!is.null(focus$levels)) {
     return(factor(focus$levels, focus$levels))
   }
-  x <- take_rows(focus$values, fit$frame$rows)
+  x <- take_rows(focus$values, if (!is.null(fit$frame$weights)) weighted_rows(fit$frame) else fit$frame$rows)
   coded <- engine_code_values(x, 6L)
   if (!is.null(coded$codes)) {
     return(sort(x[coded$firsts]))
   }
   spread <- focus_spread(fit, focus)
   like_focus(spread[["mean"]] + spread[["sd"]] * -1:1, focus)
+}
+
+#' A focus's values with their labels in place of their codes
+#' @param values Vector.
+#' @param focus One of `list_foci()`.
+#' @noRd
+show_values <- function(values, focus) {
+  position <- match(as.character(values), focus$levels)
+  if (identical(focus$shown, focus$levels) || anyNA(position)) {
+    return(values)
+  }
+  factor(focus$shown[position], focus$shown)
 }
 
 #' Numbers as values of a numeric focus, which may be a date or duration

@@ -7,7 +7,9 @@ check_comparable <- function(a, b) {
   # A scobit holds a logit, and a negative binomial a Poisson.
   kind <- function(fit) {
     family <- if (is.null(fit$kind)) fit$link %||% fit$family else fit$family
-    limits <- if (identical(fit$kind, "censored")) fit$constants
+    limits <- if (identical(fit$kind, "censored")) {
+      lapply(row_constants(fit), function(x) if (length(x) == 1) x else as.numeric(take_rows(x, fit$frame$rows)))
+    }
     list(sub("scobit", "logit", sub("negbin", "poisson", family)), isTRUE(fit$firth), limits)
   }
   if (!identical(kind(a), kind(b))) {
@@ -57,7 +59,8 @@ same_rows <- function(a, b) {
   if (length(used_rows(a)) != length(used_rows(b))) {
     return(FALSE)
   }
-  if (a$size == b$size && is.null(a$row_names) == is.null(b$row_names) &&
+  is_numbered <- function(frame) identical(frame$row_names, frame$origin$rows)
+  if (source_size(a) == source_size(b) && is_numbered(a) == is_numbered(b) &&
     !identical(a[c("rows", "row_names")], b[c("rows", "row_names")]) &&
     !identical(row_labels(a), row_labels(b))) {
     return(FALSE)

@@ -23,7 +23,7 @@
 #' @param ... Not used.
 #' @return As [predict.lm()]: a named vector; with an interval, a matrix of `fit`,
 #'   `lwr` and `upr`; with `se.fit = TRUE`, a list of `fit`, `se.fit`, `df` and
-#'   `residual.scale`. A row with a missing predictor gives `NA`. Probabilities of
+#'   `residual.scale`. Under CR2 each row has its own `df`. A row with a missing predictor gives `NA`. Probabilities of
 #'   several categories or counts have a column for each, and their intervals are an
 #'   array of rows, categories and the three figures.
 #'
@@ -58,6 +58,7 @@ predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit
     if (is_new) over_new_rows(x, frame) else pad_excluded(fit, name_rows(x, frame))
   }
   if (is_new) warn_extrapolation(fit, frame)
+  fit$open <- if (is_new) open_directions(fit)
   if (length(targets) == 0) {
     type <- attr(targets, "type")
     if (wants_error) {
@@ -100,7 +101,7 @@ predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit
     return(result)
   }
   list(
-    fit = result, se.fit = gather(function(x) x$error), df = fit$variance$df,
+    fit = result, se.fit = gather(function(x) x$error), df = if (is.null(fit$variance$few)) fit$variance$df else gather(function(x) x$df),
     residual.scale = if (is_least_squares(fit)) sqrt(mean_square_error(fit)) else 1
   )
 }
@@ -151,12 +152,12 @@ prediction_limits <- function(fit, frame, predicted, target, level) {
   error <- sqrt(predicted$error^2 + (predicted$noise %||% 0))
   link <- binary_links[[fit$family]]
   if (target$scale != "logit" || is.null(link$probability)) {
-    return(target_limits(fit, target, predicted$estimate, error, level))
+    return(target_limits(fit, target, predicted$estimate, error, level, predicted$df))
   }
   # The index itself is exact where a probability rounds to 1.
   index <- predict_rows(fit, frame, link_target, with_error = TRUE)
   index$error[is.na(error)] <- NA
-  link$probability(wald_limits(index$estimate, index$error, level, fit$variance$df))
+  link$probability(wald_limits(index$estimate, index$error, level, index$df))
 }
 
 #' The error variance of a new case in each row
@@ -204,7 +205,8 @@ term_predictions <- function(fit, frame, shape) {
   coefficients <- engine_coefficients(fit)[seq_along(design$names)]
   vectors <- outer(design$term_of, terms, "==") * coefficients
   shares <- times_columns(engine_model(fit), vectors)
-  centres <- colMeans(shares) * design$intercept
+  counts <- take_rows(if (!is_grouped(fit$frame)) frame_counts(fit$frame), fit$frame$rows)
+  centres <- design$intercept * if (is.null(counts)) colMeans(shares) else colSums(shares * counts) / sum(counts)
   shares <- sweep(times_columns(engine_model(fit, frame, frame$rows), vectors), 2, centres)
   colnames(shares) <- design$labels[terms]
   structure(shape(shares), constant = sum(centres, coefficients[which(design$intercept)]))

@@ -40,7 +40,8 @@ residuals.socreg_fit <- function(object, type = NULL, ...) {
 #' @export
 fitted.socreg_fit <- function(object, ...) {
   check_dots(...)
-  pad_excluded(object, row_fitted(check_intact(object), "response"))
+  fit <- check_intact(object)
+  pad_excluded(fit, row_fitted(fit, "response"))
 }
 
 #' Named fitted values on the rows used
@@ -114,7 +115,7 @@ limited_residuals <- function(fit, type) {
   )
   if (is.matrix(mean)) y <- outer(y, frame$category_codes, "==")
   if (type %in% c("response", "working")) {
-    return((y - mean) / if (type == "working") mean else 1)
+    return(if (type == "working") ifelse(y == 0, -1, y / mean - 1) else y - mean)
   }
   theta <- count_theta(fit)
   if (type == "deviance") {
@@ -123,7 +124,7 @@ limited_residuals <- function(fit, type) {
   }
   # The positive counts are always in the parent distribution's proportions.
   parent <- predict_rows(fit, frame, new_target(0, "latent"))$estimate
-  (y - mean) / sqrt(mean * (1 + parent / theta + (parent - mean)))
+  ifelse(y == mean, 0, (y - mean) / sqrt(mean * (1 + parent / theta + (parent - mean))))
 }
 
 #' A binary fit's unweighted residuals, exact however close a probability is to
@@ -165,8 +166,11 @@ case_residuals <- function(fit, model, y, type) {
   }
   logs <- row_values(model, coefficients, "value", "observed")
   sign <- 2 * y - 1
-  side <- separated_side(fit, model)
-  if (any(side != 0)) logs[side != 0] <- log(side == sign)[side != 0]
+  if (!is.null(fit$separation)) {
+    side <- sign(index_moves(fit, model, fit$separation$direction)[, 1]) *
+      used_rows(model) %in% fit$separation$rows
+    logs[side != 0] <- log(side == sign)[side != 0]
+  }
   sign * switch(type,
     response = -expm1(logs),
     pearson = exp(-logs / 2) * sqrt(-expm1(logs)),

@@ -18,24 +18,19 @@ simulate.socreg_fit <- function(object, nsim = 1, seed = NULL, ...) {
   check_dots(...)
   fit <- unclass(check_intact(object))
   check_number(nsim, 1, whole = TRUE)
-  if (!is.null(seed)) {
-    stream <- get0(".Random.seed", globalenv(), inherits = FALSE)
-    on.exit(
-      if (is.null(stream)) {
-        rm(".Random.seed", envir = globalenv())
-      } else {
-        assign(".Random.seed", stream, globalenv())
-      }
-    )
-    set.seed(seed)
-  }
   draw <- outcome_sampler(fit)
-  draws <- lapply(seq_len(nsim), function(k) pad_excluded(fit, unname(draw())))
+  draw_all <- function() lapply(seq_len(nsim), function(k) pad_excluded(fit, unname(draw())))
+  draws <- if (is.null(seed)) {
+    draw_all()
+  } else {
+    keep_seed({
+      set.seed(check_number(seed, -.Machine$integer.max, .Machine$integer.max))
+      draw_all()
+    })
+  }
   rows <- names(pad_excluded(fit, name_rows(used_rows(fit$frame), fit$frame)))
   # A subset may name a row twice, and an outcome's own names may repeat.
-  if (!is.null(fit$frame$row_names) || is.unsorted(fit$frame$rows, strictly = TRUE)) {
-    rows <- make.unique(rows)
-  }
+  if (!is.null(fit$frame$row_names)) rows <- make.unique(rows)
   structure(
     lapply(draws, unname),
     names = paste0("sim_", seq_len(nsim)), row.names = rows, class = "data.frame", seed = seed

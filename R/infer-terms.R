@@ -9,6 +9,24 @@ sub_model <- function(fit, keep) {
   if (length(keep) == length(design$terms)) fit else sub_design(fit, keep_terms(design, keep))
 }
 
+#' A fit without one of its terms, of which an F test needs only the rank and the deviance
+#' @param fit A fit.
+#' @param term Integer: the term's position.
+#' @param test String from `choose_test()`.
+#' @noRd
+without_term <- function(fit, term, test) {
+  design <- fit_design(fit)
+  columns <- which(design$term_of == term)
+  if (test != "F" || fit$family != "least_squares" || ncol(fit$dependencies) > 0 ||
+    !isTRUE(fit$deviance > 1e-20 * fit$null.deviance)) {
+    return(sub_model(fit, seq_along(design$terms)[-term]))
+  }
+  # Least squares needs no refit: the Wald statistic is the F statistic.
+  fit$deviance <- fit$deviance + wald_zero(fit, columns)$statistic * length(columns) * mean_square_error(fit)
+  fit$rank <- fit$rank - length(columns)
+  fit
+}
+
 #' The same model with another design, on the same rows and weights
 #' @param fit A fit.
 #' @param design A design over the fit's variables.
@@ -38,8 +56,13 @@ term_table <- function(fit, test, type) {
   } else if (test == "F" && !is.null(fit$sequential_squares)) {
     lapply(terms, sequential_squares_step, fit)
   } else {
-    fits <- lapply(c(design$intercept, terms), function(last) sub_model(fit, seq_len(last)))
-    Map(term_step, fits[-length(fits)], fits[-1], test, list(fit))
+    # Only two fits are held at once, as each has a square matrix or three.
+    smaller <- sub_model(fit, seq_len(design$intercept))
+    lapply(terms, function(last) {
+      earlier <- smaller
+      smaller <<- sub_model(fit, seq_len(last))
+      term_step(earlier, smaller, test, fit)
+    })
   }
   df <- vapply(steps, `[[`, 0, "df")
   gain <- vapply(steps, `[[`, 0, "gain")
@@ -55,14 +78,16 @@ term_table <- function(fit, test, type) {
   } else if (test == "Wald" || type == "adjusted") {
     columns <- c(list(Df = df), if (test != "Wald") list(Deviance = gain))
   } else {
+    last <- shown_misfit(fit, "Resid. Dev")
     columns <- list(
       Df = c(NA, df), Deviance = c(NA, gain),
-      "Resid. Df" = fit$df.residual + rev(cumsum(c(0, rev(df)))),
-      "Resid. Dev" = fit$deviance + rev(cumsum(c(0, rev(gain))))
+      "Resid. Df" = fit$df.residual + rev(cumsum(c(0, rev(df))))
     )
+    columns[[names(last)]] <- last[[1]] + rev(cumsum(c(0, rev(gain))))
     tests <- c(list(NULL), tests)
     rows <- c("NULL", rows)
   }
+  if (fit$family == "negbin") names(columns)[names(columns) == "Deviance"] <- "LRT"
   detail <- c(
     sequential = "Terms are added in turn, first to last.",
     adjusted = "Each term is adjusted for the others that do not contain it."
@@ -95,7 +120,7 @@ first_equation_note <- function(fit) {
 #' @noRd
 term_step <- function(smaller, larger, test, largest) {
   list(
-    df = larger$rank - smaller$rank, gain = smaller$deviance - larger$deviance,
+    df = larger$rank - smaller$rank, gain = misfit(smaller) - misfit(larger),
     test = compare_pair(smaller, larger, test, largest)
   )
 }
@@ -143,16 +168,17 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
   for (label in setdiff(scope, labels)) {
     abort("bad_argument", "The model has no term {.code {label}}.", suggest(label, labels))
   }
-  fits <- with_progress("Testing", lapply(match(scope, labels), function(term) {
-    if (term <= length(first)) {
-      return(sub_model(fit, seq_along(first)[-term]))
+  rows <- with_progress("Testing", lapply(match(scope, labels), function(term) {
+    smaller <- if (term <= length(first)) without_term(fit, term, test) else {
+      kept <- seq_along(second$design$terms)[-(term - length(first))]
+      other <- fit
+      other$indexes[[2]]$design <- keep_terms(second$design, kept)
+      other$indexes[[2]]$basis <- other$start <- NULL
+      estimate(other)
     }
-    kept <- seq_along(second$design$terms)[-(term - length(first))]
-    fit$indexes[[2]]$design <- keep_terms(second$design, kept)
-    fit$indexes[[2]]$basis <- fit$start <- NULL
-    estimate(fit)
+    single_term_row(smaller, k, compare_pair(smaller, fit, test))
   }))
-  single_term_table(fit, fits, scope, test, k, lapply(fits, compare_pair, fit, test), "dropped")
+  single_term_table(fit, rows, scope, test, k, "dropped")
 }
 
 #' @rdname anova.socreg_fit
@@ -162,47 +188,56 @@ add1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0, trace 
   fit <- check_intact(object)
   check_estimator(fit, "A test of terms")
   test <- choose_test(list(fit), test)
+  if (missing(scope)) abort("bad_argument", "Name the terms to add, as in {.code scope = ~ . + age}.")
   if (!is.character(scope)) {
+    check_powers(scope[[length(scope)]])
     scope <- stats::add.scope(fit$terms, stats::update.formula(fit$terms, scope))
   }
   env <- parent.frame()
-  fits <- with_progress("Testing", lapply(scope, function(label) {
+  rows <- with_progress("Testing", lapply(scope, function(label) {
     formula <- rlang::new_formula(quote(.), call("+", quote(.), str2lang(label)))
     larger <- do.call(stats::update, list(fit, formula), envir = env)
     check_comparable(fit, larger)
-    larger
+    single_term_row(larger, k, compare_pair(fit, larger, test))
   }))
-  single_term_table(
-    fit, fits, scope, test, k, lapply(fits, compare_pair, smaller = fit, test = test), "added"
+  single_term_table(fit, rows, scope, test, k, "added")
+}
+
+#' What such a table needs of a fit, so that the fit itself can be let go
+#' @param fit A fit.
+#' @param k Number.
+#' @param test Result of `test_result()`, or `NULL`.
+#' @noRd
+single_term_row <- function(fit, k, test = NULL) {
+  list(
+    rank = fit$rank, misfit = shown_misfit(fit), test = test,
+    aic = if (has_likelihood(fit)) stats::extractAIC(fit, k = k)[2]
   )
 }
 
 #' The table of `drop1()` or `add1()`
-#' @param fit A fit.
-#' @param fits List of fits that differ from it by one term each.
+#' @inheritParams single_term_row
+#' @param rows List of results of `single_term_row()`, for fits that differ by one term each.
 #' @param scope Character vector: those terms.
 #' @param test String from `choose_test()`.
-#' @param k Number.
-#' @param tests List of each one's test.
 #' @param verb String.
 #' @noRd
-single_term_table <- function(fit, fits, scope, test, k, tests, verb) {
-  tests <- c(list(NULL), tests)
-  fits <- c(list(fit), fits)
-  deviance <- vapply(fits, `[[`, 0, "deviance")
-  columns <- list(Df = c(NA, abs(fit$rank - vapply(fits[-1], `[[`, 0, "rank"))))
+single_term_table <- function(fit, rows, scope, test, k, verb) {
+  rows <- c(list(single_term_row(fit, k)), rows)
+  column <- function(name) vapply(rows, `[[`, 0, name)
+  deviance <- column("misfit")
+  columns <- list(Df = c(NA, abs(fit$rank - column("rank")[-1])))
   if (test == "F") {
     columns <- c(
       columns, list("Sum of Sq" = c(NA, abs(deviance[-1] - deviance[1])), RSS = deviance)
     )
   } else if (test != "Wald") {
-    columns$Deviance <- deviance
+    columns[[names(rows[[1]]$misfit)]] <- deviance
   }
-  if (has_likelihood(fit)) {
-    columns$AIC <- vapply(fits, function(x) stats::extractAIC(x, k = k)[2], 0)
-  }
+  if (has_likelihood(fit)) columns$AIC <- column("aic")
   anova_table(
-    c(columns, test_columns(tests, test, fit, "F value")), c("<none>", scope), fit, test,
+    c(columns, test_columns(lapply(rows, `[[`, "test"), test, fit, "F value")), c("<none>", scope),
+    fit, test,
     paste0(
       "Model: ", formula_text(fit), "\nEach term is ", verb, " in turn",
       if (!is.null(own_second_index(fit))) ", in one equation", "."
@@ -212,6 +247,7 @@ single_term_table <- function(fit, fits, scope, test, k, tests, verb) {
 
 #' @export
 extractAIC.socreg_fit <- function(fit, scale = 0, k = 2, ...) {
+  fit <- check_fit(fit)
   value <- -2 * as.numeric(stats::logLik(fit))
   if (is_least_squares(fit)) {
     # As for lm, without the constants.

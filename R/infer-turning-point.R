@@ -51,7 +51,7 @@ turning_point <- function(fit, variable = NULL, at = NULL, level = 0.95) {
   }
   new_table(
     table, "socreg_turning_point", paste("Turning point of", response_phrase(fit)),
-    variance_note(fit),
+    variance_note(fit, table),
     titles = c(kind = "", inside = "Within the data", inference_titles(fit, level))
   )
 }

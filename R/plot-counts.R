@@ -17,7 +17,7 @@
 #' @export
 plot_counts <- function(fit, counts = NULL, ...) {
   fits <- if (is.list(fit) && !is.object(fit) && length(fit) > 0) fit else list(Predicted = fit)
-  lapply(fits, check_kind, "socreg_count", "A plot of counts", "count models")
+  fits <- lapply(fits, check_kind, "socreg_count", "A plot of counts", "count models")
   titles <- model_titles(fits)
   tallies <- response_table(fits[[1]])
   shares <- tallies$weights / sum(tallies$weights)

@@ -2,8 +2,8 @@
 #'
 #' Plots the fitted mean or probability against one predictor, with its confidence
 #' band, or with bars for a categorical predictor. `by` draws a curve for each value
-#' of another predictor, which shows an interaction. A list of fits draws one for
-#' each model.
+#' of another predictor, which shows an interaction. A group's curve covers the range of
+#' its own cases. A list of fits draws one for each model.
 #'
 #' @param fit A socreg fit, or a named list of them.
 #' @param variable String or one-sided formula: the predictor on the horizontal axis.
@@ -11,8 +11,8 @@
 #'   values chosen as in [adjusted_means()].
 #' @param at Named list: the values of `variable` or `by`, or one value for any
 #'   other predictor.
-#' @param others String: hold the other predictors at their `"means"`, or average
-#'   over them as `"observed"`.
+#' @param others String: average over the other predictors as `"observed"`, as
+#'   [adjusted_means()] does, or hold them at their `"means"`.
 #' @param type,counts What to predict, as in [predict()][predict.socreg_fit]. Each category
 #'   of an outcome gets a curve.
 #' @param level Number: the confidence level, or `NULL` for no bands.
@@ -29,20 +29,12 @@
 #' )
 #' @export
 plot_effect <- function(fit, variable = NULL, by = NULL, at = NULL,
-                        others = c("means", "observed"), level = 0.95, type = "response",
+                        others = c("observed", "means"), level = 0.95, type = "response",
                         counts = NULL, ...) {
-  if (missing(others)) {
-    return(invisible(tryCatch(
-      plot_effect(fit, variable, by, at, "means", level, type, counts, ...),
-      socreg_no_typical_case = function(e) {
-        plot_effect(fit, variable, by, at, "observed", level, type, counts, ...)
-      }
-    )))
-  }
-  others <- check_choice(others, c("means", "observed"))
+  others <- check_choice(others, c("observed", "means"))
   if (!is.null(level)) check_level(level)
   fits <- if (is.list(fit) && !is.object(fit) && length(fit) > 0) fit else list(fit)
-  lapply(fits, check_effects)
+  fits <- lapply(fits, check_intact, "fit")
   foci <- list_foci(fits[[1]])
   variable <- check_foci(variable %||% names(foci)[1], foci, fits[[1]], "variable")[1]
   titles <- if (length(fits) == 1) rlang::names2(fits) else model_titles(fits)
@@ -51,7 +43,12 @@ plot_effect <- function(fit, variable = NULL, by = NULL, at = NULL,
     curves$series <- sub("^, |, $", "", paste(title, curves$series, sep = ", "))
     curves
   }, unname(fits), titles))
-  held <- if (others == "means") "Other predictors at their means" else "Averaged over the cases"
+  held <- if (others == "means") {
+    "Other predictors at their means"
+  } else {
+    target <- read_targets(fits[[1]], type, counts)[[1]]
+    sub("[.]$", "", others_note(others, NULL, base_scenario(fits[[1]], others), target))
+  }
   is_alone <- length(setdiff(names(foci), c(variable, all.vars(by), if (is.character(by)) by))) == 0
   labels <- list(main = if (is_alone) "Fitted values" else held)
   draw_curves(curves, foci[[variable]], read_targets(fits[[1]], type, counts), c(labels, list(...)))
@@ -69,10 +66,13 @@ effect_curves <- function(fit, variable, by, at, others, level, type = "response
   by <- if (!is.null(by)) check_foci(by, foci, fit, "by")
   values <- lapply(read_at(at, foci, fit), unique)
   for (name in setdiff(by, names(values))) values[[name]] <- focus_groups(foci[[name]], fit)
-  values[[variable]] <- values[[variable]] %||% axis_values(foci[[variable]], fit, others)
-  grid <- read_at(values[unique(c(variable, names(values)))], foci, fit)
+  grid <- if (is.null(values[[variable]])) {
+    axis_grid(fit, foci, variable, read_at(values, foci, fit), by, others)
+  } else {
+    read_at(values[unique(c(variable, names(values)))], foci, fit)
+  }
   grouping <- setdiff(names(values)[lengths(values) > 1 | names(values) %in% by], variable)
-  series <- lapply(grouping, function(name) paste(name, "=", value_labels(grid[[name]])))
+  series <- lapply(grouping, function(name) paste(name, "=", value_labels(show_values(grid[[name]], foci[[name]]))))
   targets <- read_targets(fit, type, counts)
   if (others == "means") {
     frame <- set_values(base_scenario(fit, others, nrow(grid)), fit, foci, grid)
@@ -94,22 +94,46 @@ effect_curves <- function(fit, variable, by, at, others, level, type = "response
   if (!is.null(names(targets))) series <- c(list(rep(names(targets), each = nrow(grid))), series)
   data.frame(
     series = if (length(series) > 0) do.call(paste, c(series, sep = ", ")) else "",
-    x = grid[[variable]], estimate = values[, 1], conf.low = values[, 2], conf.high = values[, 3],
+    x = show_values(grid[[variable]], foci[[variable]]), estimate = values[, 1], conf.low = values[, 2], conf.high = values[, 3],
     row.names = NULL
   )
 }
 
+#' A grid with the values along the axis added, each group's within its own range
+#' @inheritParams plot_effect
+#' @param foci List from `list_foci()`.
+#' @param settings Data frame from `read_at()`: a row for each curve.
+#' @noRd
+axis_grid <- function(fit, foci, variable, settings, by, others) {
+  focus <- foci[[variable]]
+  rows <- weighted_rows(fit$frame)
+  # A number that is cut at its mean and SD makes no groups of cases.
+  by <- Filter(function(name) {
+    !is.null(foci[[name]]$levels) || length(unique(foci[[name]]$values[rows])) <= 6
+  }, setdiff(by, variable))
+  do.call(rbind, lapply(seq_len(nrow(settings)), function(k) {
+    own <- rows
+    for (name in by) {
+      values <- show_values(foci[[name]]$values[own], foci[[name]])
+      own <- own[values %in% show_values(settings[[name]][k], foci[[name]])]
+    }
+    x <- axis_values(focus, fit, if (length(own) > 0) own else rows, others)
+    cbind(stats::setNames(data.frame(x), variable), settings[rep(k, length(x)), , drop = FALSE], row.names = NULL)
+  }))
+}
+
 #' The values of a focus along an axis
 #' @inheritParams is_separated_focus
+#' @param rows Integer data rows whose range is covered.
 #' @param others String. Averaging takes a pass for each value, so it gets fewer.
 #' @noRd
-axis_values <- function(focus, fit, others) {
-  if (!is.null(focus$levels)) {
+axis_values <- function(focus, fit, rows, others) {
+  if (!is.null(focus$levels) || isTRUE(focus$is_binary)) {
     return(focus_groups(focus, fit))
   }
-  spread <- focus_spread(fit, focus)
-  count <- if (others == "means") 101 else 31
-  like_focus(seq(spread[["lowest"]], spread[["highest"]], length.out = count), focus)
+  x <- as.numeric(focus$values)
+  ends <- range(if (any(is.finite(x[rows]))) x[rows] else x, finite = TRUE)
+  like_focus(unique(seq(ends[1], ends[2], length.out = if (others == "means") 101 else 31)), focus)
 }
 
 #' Draw curves with bands, or points with bars
@@ -124,7 +148,7 @@ draw_curves <- function(curves, focus, targets, dots, also = NULL, underlay = fu
   names <- unique(curves$series)
   styles <- series_styles(length(names))
   if (length(names) == 1) styles$col <- series_colours[2]
-  levels <- if (!is.null(focus$levels)) unique(as.character(curves$x))
+  levels <- if (!is.null(focus$levels) || (isTRUE(focus$is_binary) && all(curves$x %in% 0:1))) unique(as.character(curves$x))
   x <- if (is.null(levels)) as.numeric(curves$x) else match(as.character(curves$x), levels)
   if (!is.null(levels)) {
     x <- x + (match(curves$series, names) - (length(names) + 1) / 2) * 0.3 / length(names)

@@ -114,6 +114,7 @@ plot_scatter <- function(fit, level, dots) {
     row = row_labels(frame), x = x, y = row_response(frame),
     fitted = predict_rows(unclass(fit), frame, read_targets(fit)[[1]])$estimate
   ))
+  if (isTRUE(focus$is_binary)) focus$levels <- c("0", "1")
   place <- if (is.null(focus$levels)) as.numeric(x) else match(as.character(x), focus$levels)
   if (!is.null(focus$levels)) place <- place + (seq_along(place) * 0.618034) %% 1 * 0.3 - 0.15
   dots <- c(list(main = paste0("Fitted values with their ", 100 * level, "% interval")), dots)
@@ -228,7 +229,7 @@ plot_influence <- function(fit, labels, dots) {
 #' @param terms Character vector, or `NULL`.
 #' @noRd
 plot_partial <- function(fit, terms, labels, dots) {
-  check_linear(fit, "A partial regression plot")
+  fit <- check_linear(fit, "A partial regression plot")
   names <- names(fit$coefficients)
   slopes <- setdiff(estimated_columns(fit), which(fit_design(fit)$intercept))
   columns <- if (is.null(terms)) utils::head(slopes, 9) else check_coefficients(terms, names)

@@ -20,10 +20,10 @@ by_equation <- function(columns, fit) {
   titles <- vapply(fit$indexes, function(index) index$title %||% "", "")[roles$index]
   if (has_thresholds(fit)) titles[roles$is_ancillary] <- "Thresholds"
   untested <- is_untested(fit)
-  for (name in c("z", "t", "p")) {
+  for (name in c("z", "t", "df", "p")) {
     if (!is.null(columns[[name]])) columns[[name]][untested] <- ""
   }
-  columns[[1]] <- paste0(ifelse(nzchar(titles), "  ", ""), roles$name)
+  columns[[1]] <- paste0(ifelse(nzchar(titles), "  ", ""), columns[[1]])
   starts <- which(nzchar(titles) & !duplicated(titles))
   order <- order(c(starts - 0.5, seq_along(titles)))
   lapply(stats::setNames(seq_along(columns), names(columns)), function(k) {
@@ -41,13 +41,14 @@ is_untested <- function(fit) {
 
 #' An ancillary parameter on its natural scale, with its interval
 #' @param fit A fit.
-#' @param name String: the coefficient.
+#' @param position Integer: the coefficient's, counted back from the last.
 #' @param title String.
 #' @param transform Function from the coefficient to that scale.
 #' @param aside Function of the value that gives a remark.
 #' @noRd
-ancillary_line <- function(fit, name, title, transform, aside = function(value) "") {
-  values <- transform(c(fit$coefficients[[name]], stats::confint(fit, name)))
+ancillary_line <- function(fit, position, title, transform, aside = function(value) "") {
+  column <- length(fit$coefficients) + 1 - position
+  values <- transform(c(fit$coefficients[[column]], stats::confint(fit, column)))
   figures <- format_figure(values)
   paste0(
     title, " = ", figures[1], aside(values[1]),

@@ -3,10 +3,10 @@
 #' @rdname summary.socreg_fit
 #' @export
 print.socreg_fit <- function(x, digits = 3, ...) {
-  check_fit(x)
+  fit <- check_fit(x)
   print_blocks(
-    heading_lines(x), coefficient_lines(x, digits), wrap(statistic_lines(x), exdent = 2),
-    detail_lines(x), note_lines(x)
+    heading_lines(fit), coefficient_lines(fit, digits), wrap(statistic_lines(fit), exdent = 2),
+    detail_lines(fit), note_lines(fit)
   )
   invisible(x)
 }
@@ -63,12 +63,11 @@ outcome_phrase <- function(fit) {
 #' @noRd
 rows_phrase <- function(fit) {
   frame <- fit$frame
-  selected <- length(frame$selected %||% seq_len(frame$size))
   missing <- length(fit$na.action)
   left_out <- c(
     "dropped for missing values" = missing,
-    "with weight 0" = selected - missing - frame$n_rows,
-    "outside the subset" = frame$size - selected
+    "with weight 0" = frame$size - missing - frame$n_rows,
+    "outside the subset" = if (is.null(fit$unsplit)) source_size(frame) - frame$size else 0
   )
   left_out <- left_out[left_out > 0]
   paste(c(
@@ -102,12 +101,11 @@ weights_phrase <- function(fit) {
 #' @param fit A fit.
 #' @noRd
 coefficient_table <- function(fit) {
-  df <- fit$variance$df
   errors <- standard_errors(fit)
   # Biased estimates have no test.
   statistics <- fit$coefficients / if (is.null(fit$shrinkage)) errors else NA
-  p <- if (df > 0) 2 * stats::pt(-abs(statistics), df) else NaN * statistics
-  test <- if (is.finite(df)) c("t value", "Pr(>|t|)") else c("z value", "Pr(>|z|)")
+  p <- two_sided_p(statistics, coefficient_df(fit))
+  test <- if (is.finite(fit$variance$df)) c("t value", "Pr(>|t|)") else c("z value", "Pr(>|z|)")
   table <- c(fit$coefficients, errors, statistics, p, use.names = FALSE)
   dim(table) <- c(length(errors), 4)
   dimnames(table) <- list(names(fit$coefficients), c("Estimate", "Std. Error", test))
@@ -136,20 +134,43 @@ coefficient_lines <- function(fit, digits, level = NULL) {
   }
   estimates <- list(b = table[, 1], SE = table[, 2])
   if (!is.null(level)) {
-    limits <- wald_limits(table[, 1], table[, 2], level, fit$variance$df)
+    limits <- wald_limits(table[, 1], table[, 2], level, coefficient_df(fit))
     estimates[paste0(c("Lower ", "Upper "), 100 * level, "%")] <- list(limits[, 1], limits[, 2])
   }
   estimates <- format_estimates(estimates, table[, 2], digits)
   estimates$b[is.na(table[, 1])] <- "NA"
-  columns <- c(list(rownames(table)), estimates[1:2])
+  columns <- c(list(shown_names(fit)), estimates[1:2])
   is_tested <- is.null(fit$shrinkage)
   if (is_tested) columns[[substr(colnames(table)[3], 1, 1)]] <- format_fixed(table[, 3])
+  if (is_tested && !is.null(fit$variance$few)) columns$df <- format_fixed(coefficient_df(fit), 1)
   standardized <- standardized_slopes(fit)
   if (is.null(level) && length(standardized) > 1) {
     columns[["Standardized b"]] <- format_fixed(standardized)
   }
   columns <- c(columns, if (is_tested) list(p = format_p(table[, 4])), estimates[-(1:2)])
   format_table(if (is.null(fit$kind)) columns else by_equation(columns, fit))
+}
+
+#' The names of a fit's columns, with the value labels of any categories
+#' @param fit A fit.
+#' @noRd
+shown_names <- function(fit) {
+  names <- unlist(lapply(fit$indexes, function(index) {
+    design <- index$design
+    shown <- design$names
+    for (k in predictor_terms(design)) {
+      term <- design$terms[[k]]
+      for (j in term$categorical) {
+        levels <- term$codings[[j]]$names
+        labels <- level_labels(fit$frame, term$variables[j], levels)
+        if (is.null(labels)) next
+        term$codings[[j]]$names <- paste0(levels, ifelse(is.na(labels), "", paste0(" (", labels, ")")))
+        shown[design$term_of == k] <- term_names(term, fit$frame$variables)
+      }
+    }
+    shown
+  }))
+  c(names, utils::tail(names(fit$coefficients), length(fit$coefficients) - length(names)))
 }
 
 #' The lines under the table: the model's test and fit
@@ -194,7 +215,7 @@ statistic_lines.socreg_scobit <- function(fit) {
     NextMethod(),
     if (is.null(fit$boundary)) {
       c(
-        ancillary_line(fit, "log_alpha", "Alpha", exp),
+        ancillary_line(fit, 1, "Alpha", exp),
         paste("The response is most sensitive at P =", format_fixed(peak))
       )
     },

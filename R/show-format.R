@@ -64,6 +64,13 @@ format_p <- function(p) {
   ifelse(!is.na(p) & p < 0.001, "<0.001", format_fixed(p))
 }
 
+#' Degrees of freedom, to one decimal unless they are all whole
+#' @param df Numeric vector.
+#' @noRd
+format_df <- function(df) {
+  format_fixed(df, if (any(is_fraction(df), na.rm = TRUE)) 1 else 0)
+}
+
 #' A test as "F(1, 211) = 77.236, p < 0.001"
 #' @param test List from `test_result()`.
 #' @noRd
@@ -72,10 +79,13 @@ format_test <- function(test) {
     return(NULL)
   }
   head <- paste0(
-    test$name, if (length(test$df) > 0) paste0("(", toString(format_fixed(test$df, 0)), ")")
+    test$name, if (length(test$df) > 0) paste0("(", toString(vapply(test$df, format_df, "")), ")")
   )
   if (is.na(test$statistic)) {
-    return(paste(head, "cannot be computed: the variance of these coefficients is singular"))
+    return(paste(
+      test$name, "cannot be computed: the variance of these coefficients is singular, or
+       rests on too few clusters"
+    ))
   }
   paste0(
     head, " = ", format_fixed(test$statistic), ", p ",

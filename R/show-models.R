@@ -111,10 +111,17 @@ column_labels <- function(design, frame, labels) {
   for (k in predictor_terms(design)) {
     term <- design$terms[[k]]
     own <- lapply(term$variables, variable_label, frame, labels)
-    if (all(lengths(own) == 0)) next
+    has_labels <- vapply(term$variables[term$categorical], function(position) {
+      !is.null(level_labels(frame, position))
+    }, NA)
+    if (all(lengths(own) == 0) && !any(has_labels)) next
     parts <- lapply(seq_along(own), function(j) {
       x <- frame$variables[[term$variables[j]]]
-      suffixes <- if (j %in% term$categorical) term$codings[[j]]$names else matrix_suffixes(x)
+      suffixes <- if (j %in% term$categorical) {
+        shown_levels(frame, term$variables[j], term$codings[[j]]$names)
+      } else {
+        matrix_suffixes(x)
+      }
       label <- own[[j]] %||% names(frame$variables)[term$variables[j]]
       if (is.null(suffixes) || identical(suffixes, "TRUE")) label else paste0(label, ": ", suffixes)
     })
@@ -206,7 +213,7 @@ table_statistics <- function(fit) {
   test <- if (is.null(fit$shrinkage)) model_test(fit)
   if (!is.null(test) && !is.na(test$statistic)) {
     cells[[test$name]] <- paste0(format_fixed(test$statistic), stars_for(test$p.value))
-    cells[["df"]] <- toString(format_fixed(test$df, 0))
+    cells[["df"]] <- toString(vapply(test$df, format_df, ""))
   }
   cells
 }

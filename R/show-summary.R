@@ -22,7 +22,8 @@
 #' @export
 summary.socreg_fit <- function(object, level = 0.95, ...) {
   check_dots(...)
-  fit <- unclass(check_fit(object))
+  object <- check_fit(object)
+  fit <- unclass(object)
   aliased <- logical(length(fit$coefficients))
   aliased[aliased_columns(fit)] <- TRUE
   names(aliased) <- names(fit$coefficients)
@@ -51,7 +52,7 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
 
 #' @export
 print.socreg_summary <- function(x, digits = 3, ...) {
-  fit <- x$fit
+  fit <- check_fit(x$fit)
   do.call(print_blocks, c(
     list(heading_lines(fit), coefficient_lines(fit, digits, if (is.null(fit$shrinkage)) x$level)),
     list(wrap(statistic_lines(fit), exdent = 2), detail_lines(fit)),
@@ -96,12 +97,13 @@ summary_blocks.socreg_likelihood <- function(fit) {
     return(NULL)
   }
   frame <- fit$frame
+  names <- if (has_deviance(fit)) c("Deviance", "Null deviance") else c("-2 log L", "Null model's -2 log L")
   on_df <- function(name, deviance, df) {
     paste(name, "=", format_fixed(deviance), "on", format_count(df), "df")
   }
   list(c(
-    on_df("Deviance", fit$deviance, fit$df.residual),
-    if (!is.null(fit$df.null)) on_df("Null deviance", fit$null.deviance, fit$df.null),
+    on_df(names[1], fit$deviance, fit$df.residual),
+    if (!is.null(fit$df.null)) on_df(names[2], fit$null.deviance, fit$df.null),
     if (is_grouped(frame)) {
       grouped <- sum(row_residuals(check_intact(fit), "deviance")^2)
       on_df("Grouped deviance, which glm prints", grouped, frame$n_rows - fit$rank)

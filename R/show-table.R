@@ -16,17 +16,17 @@ new_table <- function(data, class, heading, notes = NULL, ...) {
 
 #' Estimates with their tests and intervals, in broom's column names
 #' @param estimate,error Numeric vectors.
-#' @param df Number: of the t distribution; `Inf` for the normal.
+#' @param df Numeric vector: of the t distribution; `Inf` for the normal.
 #' @param level Number, or `NULL` for no intervals.
+#' @param shows_df Logical: add a column for them?
 #' @noRd
-estimate_table <- function(estimate, error, df, level = NULL) {
+estimate_table <- function(estimate, error, df, level = NULL, shows_df = FALSE) {
   estimate <- unname(estimate)
   error <- unname(error)
   statistic <- ifelse(error > 0, estimate / error, NA)
-  columns <- list(
-    estimate = estimate, std.error = error, statistic = statistic,
-    p.value = if (df > 0) 2 * stats::pt(-abs(statistic), df) else NA * statistic
-  )
+  columns <- list(estimate = estimate, std.error = error, statistic = statistic)
+  if (shows_df) columns$df <- replace(rep_len(df, length(error)), is.na(error), NA)
+  columns$p.value <- two_sided_p(statistic, df)
   if (!is.null(level)) {
     limits <- wald_limits(estimate, error, level, df)
     columns <- c(columns, list(conf.low = limits[, 1], conf.high = limits[, 2]))
@@ -69,6 +69,7 @@ table_lines <- function(x, titles = NULL) {
     columns[[measured[1]]][is.na(x[[measured[1]]])] <- "NA"
   }
   if (!is.null(x$statistic)) columns$statistic <- format_fixed(x$statistic)
+  for (name in intersect(c("df", "df2"), names(x))) columns[[name]] <- format_df(x[[name]])
   if (!is.null(x$p.value)) columns$p.value <- format_p(x$p.value)
   titles <- c(titles, column_titles)
   renamed <- names(columns) %in% names(titles)
@@ -96,9 +97,19 @@ inference_titles <- function(fit, level) {
 
 #' A note that names a fit's variance, where that is not the plain one
 #' @param fit A fit.
+#' @param table Data frame of estimates, if a missing error should be explained.
 #' @noRd
-variance_note <- function(fit) {
-  if (fit$variance$is_sandwich) paste0("Standard errors: ", fit$variance$label, ".")
+variance_note <- function(fit, table = NULL) {
+  c(
+    if (fit$variance$is_sandwich) paste0("Standard errors: ", fit$variance$label, "."),
+    if (any(is.na(table$std.error) & !is.na(table$estimate))) {
+      paste0(
+        "A missing SE is one that the data cannot give: the estimate rests on ",
+        if (!is.null(fit$separation %||% fit$boundary)) "an infinite parameter, or on ",
+        "cases or clusters whose variance is zero or negative by construction."
+      )
+    }
+  )
 }
 
 #' @export
@@ -140,7 +151,7 @@ print.socreg_table <- function(x, ...) {
 new_test <- function(test, method, fit, null, ...) {
   count <- length(test$df)
   structure(list(
-    statistic = stats::setNames(test$statistic, c("z", "chi-squared", "F")[count + 1]),
+    statistic = stats::setNames(test$statistic, c("z", if (identical(test$name, "t")) "t" else "chi-squared", "F")[count + 1]),
     parameter = if (count > 0) stats::setNames(test$df, if (count == 2) c("df1", "df2") else "df"),
     p.value = test$p.value, method = method, data.name = expression_name(stats::formula(fit)),
     hypothesis = null, ...
@@ -175,10 +186,11 @@ print.socreg_test <- function(x, ...) {
 #' @param tests List of results of `test_result()`.
 #' @noRd
 test_table <- function(labels, tests) {
-  column <- function(name) vapply(tests, function(test) test[[name]][1], 0)
-  data.frame(
-    term = labels, statistic = column("statistic"), df = column("df"), p.value = column("p.value")
-  )
+  column <- function(name, k = 1) vapply(tests, function(test) test[[name]][k], 0)
+  table <- data.frame(term = labels, statistic = column("statistic"), df = column("df"))
+  if (any(is_fraction(column("df", 2)), na.rm = TRUE)) table$df2 <- column("df", 2)
+  table$p.value <- column("p.value")
+  table
 }
 
 #' The heading of such a table's statistic

@@ -21,7 +21,7 @@
 #' show_work(fit_logit(working ~ young_children, wives))
 #' @export
 show_work <- function(fit, guess = NULL, step = 1, rows = 10) {
-  check_intact(fit)
+  fit <- check_intact(fit)
   check_number(rows, 1, whole = TRUE)
   is_direct <- fit$family == "least_squares" && is.null(fit$shrinkage)
   if (!is.null(guess) && !is_direct) {

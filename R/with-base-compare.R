@@ -25,7 +25,7 @@
 #' compare_with_base(fit_cloglog(rank == "full" ~ years_of_service, professors))
 #' @export
 compare_with_base <- function(fit) {
-  check_intact(fit)
+  fit <- check_intact(fit)
   base <- suppressWarnings(base_counterpart(fit))
   name <- base$fitter
   ours <- coefficient_table(fit)

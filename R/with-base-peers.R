@@ -98,8 +98,9 @@ survreg_counterpart <- function(fit) {
   y <- row_response(frame)
   columns <- stats::model.matrix(fit)[, fit$indexes[[1]]$basis$kept, drop = FALSE]
   offset <- take_rows(frame$offset, frame$rows) %||% (0 * y)
+  limits <- lapply(row_constants(fit), function(x) if (length(x) == 1) x else take_rows(x, frame$rows))
   outcome <- survival::Surv(
-    replace(y, y <= fit$constants$left, NA), replace(y, y >= fit$constants$right, NA),
+    replace(y, y <= limits$left, NA), replace(y, y >= limits$right, NA),
     type = "interval2"
   )
   base <- survival::survreg(

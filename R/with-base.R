@@ -16,7 +16,7 @@
 #' as_glm(fit_probit(working ~ age, wives))
 #' @export
 as_lm <- function(fit) {
-  check_intact(fit)
+  fit <- check_intact(fit)
   if (!inherits(fit, c("socreg_ols", "socreg_wls", "socreg_lpm"))) {
     abort(
       "invalid_statistic", "{.fn lm} cannot fit this model: {model_title(fit)}.",
@@ -29,7 +29,7 @@ as_lm <- function(fit) {
 #' @rdname as_lm
 #' @export
 as_glm <- function(fit, ...) {
-  check_intact(fit)
+  fit <- check_intact(fit)
   if (!inherits(fit, c("socreg_binary", "socreg_exponential")) && !identical(fit$zeros, "none")) {
     abort(
       "invalid_statistic", "{.fn as_glm} takes a binary, exponential or plain count model.",
@@ -117,6 +117,14 @@ call_on_frame <- function(fit, fitter, arguments, outcome = NULL) {
   for (name in c("weights", "offset")) {
     column <- paste0("(", name, ")")
     if (column %in% names(data)) arguments[[name]] <- as.name(column)
+  }
+  if (!is.null(arguments$offset) && !identical(fitter[[2]], quote(stats))) {
+    # These fitters take an offset only in the formula.
+    by_name <- stats::terms(stats::update.formula(by_name, . ~ . + offset(`(offset)`)))
+    variables <- c(lapply(computed, as.name), quote(`(offset)`))
+    names <- c(computed, "offset(`(offset)`)")
+    attr(by_name, "predvars") <- as.call(c(quote(list), variables[match(names(term_expressions(by_name)), names)]))
+    arguments$offset <- NULL
   }
   if (identical(fitter, quote(MASS::polr))) {
     # It takes contrasts only from the factors themselves.

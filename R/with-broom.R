@@ -40,16 +40,18 @@ generics::augment
 #' head(augment(fit, type.predict = "response"))
 #' @export
 tidy.socreg_fit <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...) {
-  table <- coefficient_table(check_fit(x))
+  x <- check_fit(x)
+  table <- coefficient_table(x)
   columns <- c(list(term = names(x$coefficients)), lapply(asplit(table, 2), as.vector))
   names(columns)[-1] <- c("estimate", "std.error", "statistic", "p.value")
+  columns$df <- x$variance$coefficient_df
   if (check_flag(conf.int)) {
     limits <- if (is.null(x$shrinkage)) stats::confint(x, level = conf.level) else NA * table
     columns[c("conf.low", "conf.high")] <- list(unname(limits[, 1]), unname(limits[, 2]))
   }
   if (check_flag(exponentiate)) {
     scaled <- intersect(c("estimate", "conf.low", "conf.high"), names(columns))
-    is_ratio <- !columns$term %in% ancillary_names(x)
+    is_ratio <- seq_along(columns$term) <= length(columns$term) - length(ancillary_names(x))
     columns[scaled] <- lapply(columns[scaled], function(column) {
       ifelse(is_ratio, exp(column), column)
     })
@@ -79,7 +81,8 @@ as_tibble <- function(columns) {
 #' @rdname tidy.socreg_fit
 #' @export
 glance.socreg_fit <- function(x, ...) {
-  likelihood <- if (has_likelihood(check_fit(x))) {
+  x <- check_fit(x)
+  likelihood <- if (has_likelihood(x)) {
     list(logLik = as.numeric(stats::logLik(x)), AIC = stats::AIC(x), BIC = stats::BIC(x))
   } else {
     list(logLik = NA_real_, AIC = NA_real_, BIC = NA_real_)
@@ -149,8 +152,8 @@ drop_row_names <- function(x) {
 #' @param data Data frame: the whole data, or just those rows.
 #' @noRd
 fitted_rows <- function(fit, data) {
-  rows <- used_rows(fit$frame)
-  if (nrow(data) == length(rows) && nrow(data) != fit$frame$size) {
+  rows <- source_rows(fit$frame)
+  if (nrow(data) == length(rows) && nrow(data) != source_size(fit$frame)) {
     return(data)
   }
   original_data(fit, data, emptyenv())[rows, , drop = FALSE]

@@ -3,6 +3,7 @@
 
 #' @exportS3Method insight::model_info
 model_info.socreg_fit <- function(x, ...) {
+  x <- check_fit(x)
   family <- if (inherits(x, c("socreg_binary", "socreg_categorical"))) {
     stats::binomial(sub("scobit", "logit", x$link %||% "logit"))
   } else if (inherits(x, "socreg_count")) {
@@ -33,6 +34,7 @@ model_info.socreg_fit <- function(x, ...) {
 
 #' @exportS3Method insight::find_formula
 find_formula.socreg_fit <- function(x, ...) {
+  x <- check_fit(x)
   parts <- list(conditional = stats::formula(x$terms))
   if (identical(x$kind, "count") && length(equations(x)) > 1) {
     parts$zero_inflated <- (x$parts$second$formula %||% parts$conditional)[-2]
@@ -45,36 +47,41 @@ find_formula.socreg_fit <- function(x, ...) {
 
 #' @exportS3Method insight::get_data
 get_data.socreg_fit <- function(x, ...) {
+  x <- check_fit(x)
   data <- input_frame(x)
   original <- tryCatch(original_data(x, NULL, globalenv()), socreg_error = function(e) NULL)
   # Its other columns can serve as groups or weights.
-  if (is.data.frame(original) && nrow(original) == x$frame$size) {
+  if (is.data.frame(original) && nrow(original) == source_size(x$frame)) {
     others <- setdiff(names(original), names(data))
     if (!isTRUE(list(...)$additional_variables)) {
       others <- intersect(others, all.vars(x$call$weights))
     }
-    data[others] <- as.data.frame(original)[used_rows(x$frame), others, drop = FALSE]
+    data[others] <- as.data.frame(original)[source_rows(x$frame), others, drop = FALSE]
   }
   data
 }
 
 #' @exportS3Method insight::get_parameters
 get_parameters.socreg_fit <- function(x, ...) {
+  x <- check_fit(x)
   data.frame(Parameter = names(x$coefficients), Estimate = unname(x$coefficients))
 }
 
 #' @exportS3Method insight::find_parameters
 find_parameters.socreg_fit <- function(x, flatten = FALSE, ...) {
+  x <- check_fit(x)
   if (flatten) names(x$coefficients) else list(conditional = names(x$coefficients))
 }
 
 #' @exportS3Method insight::get_varcov
 get_varcov.socreg_fit <- function(x, vcov = NULL, vcov_args = NULL, ...) {
+  x <- check_fit(x)
   requested_covariance(x, vcov_args$cluster %||% vcov_args$type %||% vcov)
 }
 
 #' @exportS3Method insight::get_df
 get_df.socreg_fit <- function(x, type = "residual", ...) {
+  x <- check_fit(x)
   switch(type %||% "residual",
     model = x$rank + is_least_squares(x),
     normal = Inf,
@@ -85,17 +92,20 @@ get_df.socreg_fit <- function(x, type = "residual", ...) {
 
 #' @exportS3Method insight::find_statistic
 find_statistic.socreg_fit <- function(x, ...) {
+  x <- check_fit(x)
   if (is.finite(x$variance$df)) "t-statistic" else "z-statistic"
 }
 
 #' @exportS3Method insight::get_loglikelihood
 get_loglikelihood.socreg_fit <- function(x, ...) {
+  x <- check_fit(x)
   stats::logLik(x)
 }
 
 #' @exportS3Method parameters::model_parameters
 model_parameters.socreg_fit <- function(model, ci = 0.95, exponentiate = FALSE, vcov = NULL,
                                         vcov_args = NULL, ...) {
+  model <- check_fit(model)
   if (!is.null(vcov)) {
     covariance <- get_varcov.socreg_fit(model, vcov, vcov_args)
     shared <- if (is.null(rownames(covariance))) {
@@ -111,7 +121,7 @@ model_parameters.socreg_fit <- function(model, ci = 0.95, exponentiate = FALSE, 
   df <- model$variance$df
   table <- data.frame(
     Parameter = table$term, Coefficient = table$estimate, SE = table$std.error, CI = ci %||% 0.95,
-    CI_low = table$conf.low, CI_high = table$conf.high, t = table$statistic, df_error = df,
+    CI_low = table$conf.low, CI_high = table$conf.high, t = table$statistic, df_error = coefficient_df(model),
     p = table$p.value
   )
   if (!is.finite(df)) names(table)[7] <- "z"
@@ -120,6 +130,7 @@ model_parameters.socreg_fit <- function(model, ci = 0.95, exponentiate = FALSE, 
 
 #' @exportS3Method performance::r2
 r2.socreg_fit <- function(model, ...) {
+  model <- check_fit(model)
   measures <- r_squared(model)
   names <- c(r2 = "R2", adjusted = "R2_adjusted", tjur = "R2_Tjur", nagelkerke = "R2_Nagelkerke")
   # The measure that performance gives for the same glm.
@@ -140,9 +151,14 @@ r2.socreg_fit <- function(model, ...) {
 
 #' @exportS3Method performance::model_performance
 model_performance.socreg_fit <- function(model, ...) {
+  model <- check_fit(model)
   figures <- c(glance(model)[c("AIC", "BIC")], lapply(r2.socreg_fit(model), unname))
   if (is.null(model$frame$categories)) {
-    figures$RMSE <- sqrt(mean(row_residuals(model, "response")^2, na.rm = TRUE))
+    figures$RMSE <- sqrt(stats::weighted.mean(
+      row_residuals(model, "response")^2,
+      take_rows(frame_counts(model$frame) %||% rep(1, model$frame$size), model$frame$rows),
+      na.rm = TRUE
+    ))
   }
   structure(list2DF(figures), class = c("performance_model", "data.frame"))
 }

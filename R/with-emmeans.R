@@ -2,6 +2,7 @@
 
 #' @exportS3Method emmeans::recover_data
 recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
+  object <- check_fit(object)
   targets <- grid_targets(object, mode)
   inputs <- input_frame(object, predictor_positions(object))
   terms <- stats::delete.response(stats::terms(object))
@@ -68,6 +69,7 @@ grid_targets <- function(fit, mode) {
 
 #' @exportS3Method emmeans::emm_basis
 emm_basis.socreg_fit <- function(object, trms, xlev, grid, mode = NULL, ...) {
+  object <- check_fit(object)
   check_exportable(object, "emmeans")
   targets <- grid_targets(object, mode)
   is_linear <- is.null(targets)
@@ -132,18 +134,17 @@ predicted_basis <- function(fit, grid, targets) {
   }
   fit <- unclass(fit)
   frame <- new_frame(fit, grid)
-  results <- do.call(rbind, lapply(targets, function(target) {
-    t(vapply(seq_len(nrow(grid)), function(row) {
+  found <- settle_results(fit, do.call(c, lapply(unname(targets), function(target) {
+    lapply(seq_len(nrow(grid)), function(row) {
       average_prediction(fit, utils::modifyList(frame, list(rows = row)), target)
-    }, numeric(nrow(fit$bread) + 1)))
-  }))
-  gradients <- results[, -1, drop = FALSE]
+    })
+  })))
   misc <- list(offset.mult = 0, estName = if (targets[[1]]$scale == "logit") "prob" else "emmean")
   if (!is.null(names(targets))) {
     misc$ylevs <- stats::setNames(list(names(targets)), names(fit$frame$variables)[1])
   }
   list(
-    X = diag(nrow(results)), bhat = results[, 1], nbasis = matrix(NA), misc = misc,
-    V = gradients %*% fit$variance$working %*% t(gradients)
+    X = diag(length(found$estimates)), bhat = found$estimates, nbasis = matrix(NA), misc = misc,
+    V = contrast_covariance(found$gradients, fit$variance$working)
   )
 }

@@ -3,13 +3,23 @@
 
 #' @exportS3Method lmtest::coeftest
 coeftest.socreg_fit <- function(x, vcov. = NULL, df = NULL, ...) {
+  x <- check_fit(x)
   check_unbiased(x, "A test of coefficients")
-  lmtest::coeftest.default(x, vcov. = vcov., df = df %||% x$variance$df, ...)
+  table <- lmtest::coeftest.default(x, vcov. = vcov., df = df %||% x$variance$df, ...)
+  own <- x$variance$coefficient_df
+  if (is.null(df) && is.null(vcov.) && !is.null(own)) {
+    table[, 4] <- two_sided_p(table[, 3], own[match(rownames(table), names(x$coefficients))])
+  }
+  table
 }
 
 #' @exportS3Method lmtest::coefci
 coefci.socreg_fit <- function(x, parm = NULL, level = 0.95, vcov. = NULL, df = NULL, ...) {
+  x <- check_fit(x)
   check_unbiased(x, "A confidence interval")
+  if (is.null(df) && is.null(vcov.) && !is.null(x$variance$few)) {
+    return(stats::confint(x, parm %||% seq_along(x$coefficients), level))
+  }
   lmtest::coefci.default(x, parm, level, vcov., df %||% x$variance$df, ...)
 }
 
@@ -37,7 +47,7 @@ waldtest.socreg_fit <- function(object, ..., test = NULL) {
 #' @param ... Fits, and anything else.
 #' @noRd
 comparable_fits <- function(...) {
-  fits <- Filter(function(x) inherits(x, "socreg_fit"), list(...))
+  fits <- lapply(Filter(function(x) inherits(x, "socreg_fit"), list(...)), check_fit)
   for (fit in fits[-1]) check_comparable(fit, fits[[1]])
   fits
 }
@@ -45,6 +55,7 @@ comparable_fits <- function(...) {
 #' @exportS3Method car::linearHypothesis
 linearHypothesis.socreg_fit <- function(model, hypothesis.matrix, ..., test = NULL,
                                         error.df = NULL) {
+  model <- check_fit(model)
   check_unbiased(model, "A Wald test")
   check_finite_fit(model, "car's test")
   df <- model$variance$df
@@ -59,6 +70,7 @@ deltaMethod.socreg_fit <- function(object, g., vcov. = stats::vcov(object, compl
                                    parameterNames = names(stats::coef(object, complete = FALSE)),
                                    ...,
                                    envir = parent.frame()) {
+  object <- check_fit(object)
   check_unbiased(object, "An interval")
   if (is.function(vcov.)) vcov. <- vcov.(object)
   estimates <- stats::setNames(
@@ -74,7 +86,8 @@ deltaMethod.socreg_fit <- function(object, g., vcov. = stats::vcov(object, compl
 
 #' @exportS3Method car::Anova
 Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = NULL, ...) {
-  check_estimator(check_intact(mod), "A test of terms")
+  mod <- check_intact(mod)
+  check_estimator(mod, "A test of terms")
   type <- check_choice(as.character(type), c("II", "III", "2", "3"), "type")
   is_third <- type %in% c("III", "3")
   test <- if (...length() > 0) "Wald" else choose_test(list(mod), switch(test.statistic %||% "none",
@@ -124,6 +137,7 @@ Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = 
 
 #' @exportS3Method car::vif
 vif.socreg_fit <- function(mod, ...) {
+  mod <- check_fit(mod)
   if (!is.null(mod$shrinkage)) {
     return(mod$vif)
   }

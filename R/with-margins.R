@@ -23,17 +23,20 @@ check_exportable <- function(fit, package) {
 
 #' @exportS3Method marginaleffects::get_coef
 get_coef.socreg_fit <- function(model, ...) {
+  model <- check_fit(model)
   model$coefficients[is.finite(model$coefficients)]
 }
 
 #' @exportS3Method marginaleffects::set_coef
 set_coef.socreg_fit <- function(model, coefs, ...) {
+  model <- check_fit(model)
   model$coefficients[is.finite(model$coefficients)] <- coefs
   model
 }
 
 #' @exportS3Method marginaleffects::get_vcov
 get_vcov.socreg_fit <- function(model, vcov = NULL, ...) {
+  model <- check_fit(model)
   if (isFALSE(vcov)) {
     return(NULL)
   }
@@ -61,6 +64,7 @@ requested_covariance <- function(fit, vcov) {
 
 #' @exportS3Method marginaleffects::get_predict
 get_predict.socreg_fit <- function(model, newdata = input_frame(model), type = "response", ...) {
+  model <- check_fit(model)
   # It nudges predictors past their observed range on purpose.
   predicted <- suppressWarnings(
     stats::predict(model, newdata, type %||% "response"), "socreg_extrapolation"

@@ -10,10 +10,8 @@ vcovHC.socreg_fit <- function(x, type = "HC3", ...) {
     if (identical(type, "HC")) "HC0" else type, c("const", variance_types[4:7]), "type"
   )
   fit <- unclass(check_intact(x))
-  check_variance_type(type, NULL, fit$family)
   # As in sandwich, these never have clusters.
-  fit$variance <- compute_variance(fit, sub("const", "model", type), NULL)
-  announce(list(leverage_one = leverage_notice(fit, fit$variance)))
+  fit$variance <- other_variance(fit, sub("const", "model", type), NULL)
   kept <- !is.na(fit$coefficients)
   fit$variance$covariance[kept, kept, drop = FALSE]
 }
@@ -50,7 +48,8 @@ estfun.socreg_fit <- function(x, ...) {
 #' @noRd
 check_scored <- function(fit) {
   what <- "The sandwich package"
-  check_estimator(check_intact(fit), what)
+  fit <- check_intact(fit)
+  check_estimator(fit, what)
   check_finite_fit(fit, what)
   if (!is.null(fit$boundary) || fit$family == "heckman_steps" || isTRUE(fit$firth)) {
     abort(

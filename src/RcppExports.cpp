@@ -11,6 +11,62 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// engine_cluster_scores
+Rcpp::NumericMatrix engine_cluster_scores(const Rcpp::List& model, const Rcpp::NumericVector& coefficients, const Rcpp::IntegerVector& codes, const int first_code, const int clusters);
+RcppExport SEXP _socreg_engine_cluster_scores(SEXP modelSEXP, SEXP coefficientsSEXP, SEXP codesSEXP, SEXP first_codeSEXP, SEXP clustersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const int >::type first_code(first_codeSEXP);
+    Rcpp::traits::input_parameter< const int >::type clusters(clustersSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_cluster_scores(model, coefficients, codes, first_code, clusters));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_cluster_leverages
+Rcpp::NumericVector engine_cluster_leverages(const Rcpp::List& model, const Rcpp::NumericVector& coefficients, const std::string& information, const Rcpp::NumericVector& bread, const Rcpp::IntegerVector& codes);
+RcppExport SEXP _socreg_engine_cluster_leverages(SEXP modelSEXP, SEXP coefficientsSEXP, SEXP informationSEXP, SEXP breadSEXP, SEXP codesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type information(informationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type bread(breadSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type codes(codesSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_cluster_leverages(model, coefficients, information, bread, codes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_adjust_clusters
+Rcpp::List engine_adjust_clusters(const Rcpp::List& model, const Rcpp::NumericVector& coefficients, const std::string& information, const std::vector<int>& steps, const Rcpp::NumericMatrix& root, const Rcpp::IntegerVector& codes);
+RcppExport SEXP _socreg_engine_adjust_clusters(SEXP modelSEXP, SEXP coefficientsSEXP, SEXP informationSEXP, SEXP stepsSEXP, SEXP rootSEXP, SEXP codesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type information(informationSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type steps(stepsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type codes(codesSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_adjust_clusters(model, coefficients, information, steps, root, codes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_wishart_df
+Rcpp::NumericVector engine_wishart_df(const Rcpp::List& adjusted, const Rcpp::NumericMatrix& contrasts, const int size, const Rcpp::List& runtime);
+RcppExport SEXP _socreg_engine_wishart_df(SEXP adjustedSEXP, SEXP contrastsSEXP, SEXP sizeSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type adjusted(adjustedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type contrasts(contrastsSEXP);
+    Rcpp::traits::input_parameter< const int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_wishart_df(adjusted, contrasts, size, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // engine_digest
 Rcpp::NumericMatrix engine_digest(const Rcpp::List& columns, const Rcpp::List& runtime);
 RcppExport SEXP _socreg_engine_digest(SEXP columnsSEXP, SEXP runtimeSEXP) {
@@ -19,6 +75,16 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(engine_digest(columns, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_first_format_hash
+Rcpp::NumericVector engine_first_format_hash(SEXP x);
+RcppExport SEXP _socreg_engine_first_format_hash(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_first_format_hash(x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -199,20 +265,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// engine_cluster_meat
-Rcpp::NumericMatrix engine_cluster_meat(const Rcpp::List& model, const Rcpp::NumericVector& coefficients, const Rcpp::IntegerVector& codes, const int first_code, const int clusters);
-RcppExport SEXP _socreg_engine_cluster_meat(SEXP modelSEXP, SEXP coefficientsSEXP, SEXP codesSEXP, SEXP first_codeSEXP, SEXP clustersSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type codes(codesSEXP);
-    Rcpp::traits::input_parameter< const int >::type first_code(first_codeSEXP);
-    Rcpp::traits::input_parameter< const int >::type clusters(clustersSEXP);
-    rcpp_result_gen = Rcpp::wrap(engine_cluster_meat(model, coefficients, codes, first_code, clusters));
-    return rcpp_result_gen;
-END_RCPP
-}
 // engine_instruction_sets
 std::vector<std::string> engine_instruction_sets();
 RcppExport SEXP _socreg_engine_instruction_sets() {
@@ -233,7 +285,12 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_socreg_engine_cluster_scores", (DL_FUNC) &_socreg_engine_cluster_scores, 5},
+    {"_socreg_engine_cluster_leverages", (DL_FUNC) &_socreg_engine_cluster_leverages, 5},
+    {"_socreg_engine_adjust_clusters", (DL_FUNC) &_socreg_engine_adjust_clusters, 6},
+    {"_socreg_engine_wishart_df", (DL_FUNC) &_socreg_engine_wishart_df, 4},
     {"_socreg_engine_digest", (DL_FUNC) &_socreg_engine_digest, 2},
+    {"_socreg_engine_first_format_hash", (DL_FUNC) &_socreg_engine_first_format_hash, 1},
     {"_socreg_engine_complete_rows", (DL_FUNC) &_socreg_engine_complete_rows, 4},
     {"_socreg_engine_tally", (DL_FUNC) &_socreg_engine_tally, 4},
     {"_socreg_engine_used_codes", (DL_FUNC) &_socreg_engine_used_codes, 3},
@@ -249,7 +306,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_socreg_engine_totals", (DL_FUNC) &_socreg_engine_totals, 4},
     {"_socreg_engine_rows", (DL_FUNC) &_socreg_engine_rows, 5},
     {"_socreg_engine_case_meat", (DL_FUNC) &_socreg_engine_case_meat, 4},
-    {"_socreg_engine_cluster_meat", (DL_FUNC) &_socreg_engine_cluster_meat, 5},
     {"_socreg_engine_instruction_sets", (DL_FUNC) &_socreg_engine_instruction_sets, 0},
     {"_socreg_engine_cores", (DL_FUNC) &_socreg_engine_cores, 0},
     {NULL, NULL, 0}

@@ -55,8 +55,8 @@ Rcpp::List code_integers(const int* values, const int size, const int most) {
 
 }  // namespace
 
-// A row for each column: its range, whether it has a missing value, and the two
-// halves of its hash.
+// A row for each column: its range, whether it has a missing value, the two
+// halves of its hash, and its checksum.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix engine_digest(const Rcpp::List& columns,
                                   const Rcpp::List& runtime) {
@@ -66,14 +66,33 @@ Rcpp::NumericMatrix engine_digest(const Rcpp::List& columns,
   }
   const std::vector<Digest> digests =
       digest_columns(as_runtime(runtime), views);
-  Matrix table(length(digests), 5);
+  Matrix table(length(digests), 6);
   for (int k = 0; k < length(digests); ++k) {
     const Digest& digest = digests[k];
     table.row(k) << digest.lowest, digest.highest,
         digest.any_missing ? 1.0 : 0.0, static_cast<double>(digest.hash >> 32),
-        static_cast<double>(digest.hash & 0xFFFFFFFFU);
+        static_cast<double>(digest.hash & 0xFFFFFFFFU), digest.checksum;
   }
   return wrap_matrix(table);
+}
+
+// The halves of the hash that fits of format 1 hold, to check them on opening.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector engine_first_format_hash(SEXP x) {
+  const Source source = view_column(x, 0);
+  std::uint64_t hash = 0;
+  for (std::ptrdiff_t i = 0; i < Rf_xlength(x); ++i) {
+    const double value =
+        source.integers != nullptr && source.integers[i] == NA_INTEGER
+            ? __builtin_nan("")
+            : source.at(i);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof bits);
+    bits = (bits ^ (bits >> 32)) + i * 0x9E3779B97F4A7C15U;
+    hash += bits ^ (bits >> 29);
+  }
+  return {static_cast<double>(hash >> 32),
+          static_cast<double>(hash & 0xFFFFFFFFU)};
 }
 
 // The data rows that are complete, and the positions among `rows` of the rest.

@@ -64,20 +64,6 @@ Rcpp::List engine_case_meat(const Rcpp::List& model,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix engine_cluster_meat(const Rcpp::List& model,
-                                        const Rcpp::NumericVector& coefficients,
-                                        const Rcpp::IntegerVector& codes,
-                                        const int first_code,
-                                        const int clusters) {
-  const Model source = as_model(model);
-  const Matrix scores = cluster_scores(source, as_working(source, coefficients),
-                                       codes.begin(), first_code, clusters);
-  Matrix meat = Matrix::Zero(scores.rows(), scores.rows());
-  if (meat.size() > 0) meat.selfadjointView<Eigen::Lower>().rankUpdate(scores);
-  return wrap_matrix(meat.selfadjointView<Eigen::Lower>());
-}
-
-// [[Rcpp::export(rng = false)]]
 std::vector<std::string> engine_instruction_sets() {
   std::vector<std::string> names;
   for (const Kernels* kernels : available_kernels()) {

@@ -15,18 +15,19 @@ SOCREG_INLINE Vec load_marking_missing(const int* x) {
   return v == -2147483648.0 ? splat(__builtin_nan("")) : v;
 }
 
-SOCREG_INLINE Bits mix(const Vec v, const Bits key) {
-  const Bits keyed = (to_bits(v) ^ (to_bits(v) >> 32)) + key;
-  return keyed ^ (keyed >> 29);
-}
-
 // Each lane's part of a digest.
 struct LaneDigests {
   Bits hash, missing;
-  Vec lowest, highest;
+  Vec lowest, highest, checksum;
 
-  SOCREG_INLINE void add(const Vec v, const Bits mixed) {
-    hash += mixed;
+  // The product ties a value to its position, so that a swap changes the sum.
+  SOCREG_INLINE void add(const Vec v, const Bits key, const Bits is_used) {
+    const Bits place = key ^ (key >> 29) ^ (key << 23);
+    const Bits keyed = to_bits(v) ^ place;
+    hash += ((keyed & 0xFFFFFFFFU) * (keyed >> 32) + keyed) & is_used;
+    const Vec weight = from_bits((key >> 12) | to_bits(splat(1.0))) - 1.5;
+    const Bits is_finite = reinterpret_cast<Bits>(abs(v) < __builtin_inf());
+    checksum += from_bits(to_bits(v) & is_finite & is_used) * weight;
     lowest = min(v, lowest);
     highest = max(v, highest);
     missing |= reinterpret_cast<Bits>(v != v);
@@ -40,11 +41,10 @@ Digest digest(const Number* x, const std::ptrdiff_t first,
   Bits position{};
   for (int lane = 0; lane < kLanes; ++lane) position[lane] = lane;
   Bits key = (position + first) * kPositionKey;
-  LaneDigests lanes{{}, {}, splat(kInfinity), splat(-kInfinity)};
+  LaneDigests lanes{{}, {}, splat(kInfinity), splat(-kInfinity), {}};
   std::ptrdiff_t i = first;
   for (; i + kLanes <= last; i += kLanes) {
-    const Vec v = load_marking_missing(x + i);
-    lanes.add(v, mix(v, key));
+    lanes.add(load_marking_missing(x + i), key, ~Bits{});
     key += static_cast<std::uint64_t>(kLanes) * kPositionKey;
   }
   if (i < last) {
@@ -53,15 +53,16 @@ Digest digest(const Number* x, const std::ptrdiff_t first,
     for (int lane = 0; lane < kLanes; ++lane) {
       rest[lane] = x[i + lane < last ? i + lane : i];
     }
-    const Vec v = load_marking_missing(rest);
     const auto count = static_cast<std::uint64_t>(last - i);
-    lanes.add(v, mix(v, key) & reinterpret_cast<Bits>(position < count));
+    lanes.add(load_marking_missing(rest), key,
+              reinterpret_cast<Bits>(position < count));
   }
   // Indexing the running sums themselves would keep them out of registers.
   const LaneDigests ends = lanes;
-  Digest result = {0, kInfinity, -kInfinity, false};
+  Digest result = {0, kInfinity, -kInfinity, false, 0};
   for (int lane = 0; lane < kLanes; ++lane) {
     result.hash += ends.hash[lane];
+    result.checksum += ends.checksum[lane];
     if (ends.lowest[lane] < result.lowest) result.lowest = ends.lowest[lane];
     if (ends.highest[lane] > result.highest) {
       result.highest = ends.highest[lane];

@@ -38,6 +38,8 @@ struct Digest {
   double lowest;
   double highest;
   bool any_missing;
+  // A sum weighted by position. Unlike the hash, rounding barely changes it.
+  double checksum;
 };
 
 // A number held as an unevaluated sum, good to about 32 digits.

@@ -40,7 +40,8 @@ std::vector<Digest> digest_columns(const Runtime& runtime,
   for (const DataColumn& column : columns) {
     longest = std::max(longest, column.size);
   }
-  std::vector<Digest> total(columns.size(), {0, kInfinity, -kInfinity, false});
+  std::vector<Digest> total(columns.size(),
+                            {0, kInfinity, -kInfinity, false, 0});
   std::vector<std::vector<Digest>> parts(longest / kSegment + 1, total);
   for_each_segment(runtime, longest, [&](auto first, auto last, int segment) {
     for (std::size_t k = 0; k < columns.size(); ++k) {
@@ -57,7 +58,8 @@ std::vector<Digest> digest_columns(const Runtime& runtime,
       total[k] = {total[k].hash + part[k].hash,
                   std::min(total[k].lowest, part[k].lowest),
                   std::max(total[k].highest, part[k].highest),
-                  total[k].any_missing || part[k].any_missing};
+                  total[k].any_missing || part[k].any_missing,
+                  total[k].checksum + part[k].checksum};
     }
   }
   return total;

@@ -39,3 +39,17 @@ expect_printed <- function(actual, printed, slack = 0) {
 }
 
 quietly <- function(code) suppressWarnings(code, classes = "socreg_warning")
+
+# The simulated survey has 25 schools, which are few for any rule but CR2.
+allow_few_clusters <- function(code) suppressWarnings(code, classes = "socreg_few_clusters")
+
+# Silences some of socreg's warnings for the rest of a test.
+local_allow <- function(causes, env = parent.frame()) {
+  original <- warn
+  local_mocked <- function(cause, ..., env = parent.frame()) {
+    if (!cause %in% causes) original(cause, ..., env = env)
+  }
+  namespace <- environment(original)
+  rlang::env_binding_unlock(namespace, "warn")
+  rlang::local_bindings(warn = local_mocked, .env = namespace, .frame = env)
+}

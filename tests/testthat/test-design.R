@@ -7,7 +7,7 @@ test_that("random formulas give lm's columns, estimates and predictions", {
     formula <- random_formula("y")
     data$v <- data$w^(trial %% 3 == 0)
     base <- lm(formula, data, weights = v)
-    fit <- quietly(fit_ols(formula, data, weights = v))
+    fit <- quietly(fit_ols(formula, data, weights = v, weight_type = "precision"))
     expect_same_fit(fit, base)
     expect_equal(model.matrix(fit), model.matrix(base))
     expect_equal(fitted(fit), fitted(base), tolerance = 1e-10)

@@ -37,21 +37,31 @@ test_that("tied probabilities give one result, whatever the order of the rows", 
   expect_equal(tests[[3]], tests[[1]])
 })
 
-test_that("a complex sample gets Archer and Lemeshow's F, from the design-based totals", {
+test_that("a complex sample gets Rao and Scott's F, from the groups' corrected residuals", {
   skip_if_not_installed("survey")
   data <- simulated_survey(500)
   for (cluster in list(NULL, ~school)) {
-    fit <- fit_probit(event ~ x + z, data, weights = w, weight_type = "sampling", cluster = cluster)
+    fit <- allow_few_clusters(
+      fit_logit(event ~ x + z, data, weights = w, weight_type = "sampling", cluster = cluster)
+    )
     test <- hosmer_lemeshow_test(fit, 5)
-    data$residual <- data$event - fitted(fit)
-    data$tier <- cut(fitted(fit), c(0, test$table$upper + 1e-12))
-    expect_close(tapply(data$w, data$tier, sum) / sum(data$w), rep(0.2, 5), 0.02)
+    p <- fitted(fit)
+    tiers <- model.matrix(~ 0 + cut(p, c(0, test$table$upper + 1e-12)))
+    expect_close(colSums(tiers * data$w) / sum(data$w), rep(0.2, 5), 0.02)
+    left <- lm.wfit(model.matrix(fit), tiers, data$w * p * (1 - p))$residuals
     design <- survey::svydesign(if (is.null(cluster)) ~1 else cluster, weights = ~w, data = data)
-    totals <- survey::svytotal(model.matrix(~ 0 + tier, data) * data$residual, design)
-    wald <- sum(coef(totals) * solve(vcov(totals), coef(totals)))
-    df <- survey::degf(design)
-    expect_close(test[1:2], c(wald * (df - 3) / (5 * df), 4, df - 3), 1e-7)
+    scale <- sqrt(colSums(tiers * data$w^2 * p * (1 - p)))
+    totals <- survey::svytotal(sweep(left * (data$event - p), 2, scale, "/"), design)
+    trace <- sum(diag(vcov(totals)))
+    expect_close(test$statistic, sum(coef(totals)^2) / trace, 0.02)
+    expect_close(test$parameter, trace^2 / sum(vcov(totals)^2) * c(1, survey::degf(design)), 0.05)
   }
+})
+
+test_that("the order of two clusterings does not matter", {
+  data <- transform(wives, a = rep_len(1:60, 753), b = sort(rep_len(1:50, 753)))
+  p <- function(by) hosmer_lemeshow_test(fit_logit(working ~ age, data, cluster = by))$p.value
+  expect_equal(p(~ a + b), p(~ b + a))
 })
 
 test_that("the printout has the counts, and too few groups are refused", {

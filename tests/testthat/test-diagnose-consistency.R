@@ -1,7 +1,7 @@
 data <- simulated_survey(missing = 0.03)
 
 test_that("lack of fit is the F test against a mean for each pattern", {
-  fit <- fit_ols(y ~ poly(count, 2) + group, data, weights = w * (age > 25))
+  fit <- fit_wls(y ~ poly(count, 2) + group, data, weights = w * (age > 25))
   base <- lm(y ~ poly(count, 2) + group, data, weights = w * (age > 25))
   expected <- anova(base, update(base, . ~ factor(count) * group))
   expect_close(lack_of_fit_test(fit)[1:3], expected[2, c("F", "Df", "Res.Df", "Pr(>F)")], 1e-9)
@@ -31,7 +31,9 @@ test_that("the link test of least squares is lmtest's RESET on the square", {
 test_that("the link test refits on x'b and its square, with the fit's own variance", {
   skip_if_not_installed("sandwich")
   for (link in names(binary_fitters)) {
-    fit <- binary_fitters[[link]](event ~ x + group + offset(z / 5), data, cluster = ~school)
+    fit <- allow_few_clusters(
+      binary_fitters[[link]](event ~ x + group + offset(z / 5), data, cluster = ~school, vcov = "HC0")
+    )
     used <- cbind(data[names(fitted(fit)), ], index = predict(fit, type = "link"))
     base <- tight_glm(event ~ index + I(index^2), used, link)
     variance <- sandwich::vcovCL(base, used$school)

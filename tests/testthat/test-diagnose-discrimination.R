@@ -13,6 +13,7 @@ test_that("the area, its DeLong interval and the curve are pROC's, ties included
 })
 
 test_that("under weights and clusters the area is the weighted share of ordered pairs", {
+  local_allow("few_clusters")
   data <- simulated_survey(150)
   fit <- fit_logit(event ~ count + group, data,
     weights = w, weight_type = "sampling", cluster = ~school

@@ -59,6 +59,7 @@ test_that("a frequency table gives each linear tool's results for its single row
 })
 
 test_that("a frequency table gives each binary tool's results for its single rows", {
+  local_allow("extreme_weights")
   for (fitter in c(binary_fitters, fit_scobit)) {
     for (vcov in c("model", "robust")) {
       expect_same_results(

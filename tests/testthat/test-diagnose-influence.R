@@ -3,7 +3,7 @@ measures <- list(hatvalues, rstandard, rstudent, cooks.distance, dfbeta, dfbetas
 
 test_that("the measures are lm's, with weights, gaps, offsets and aliasing", {
   for (formula in c(y ~ x * group + offset(z), y ~ 0 + x + I(2 * x) + z)) {
-    fit <- quietly(fit_ols(formula, data, weights = w, na.action = na.exclude))
+    fit <- quietly(fit_wls(formula, data, weights = w, na.action = na.exclude))
     base <- do.call(lm, list(formula, data, weights = data$w, na.action = na.exclude))
     # lm leaves some of the excluded rows without names.
     for (measure in measures) {

@@ -48,7 +48,7 @@ test_that("White's test uses every distinct square and product, of weighted resi
     products <- x[, rep(seq_len(ncol(x)), ncol(x))] * x[, rep(seq_len(ncol(x)), each = ncol(x))]
     squares <- lm(weighted.residuals(base)^2 ~ x + products)
     expect_close(
-      white_test(fit_ols(formula, data, weights = w))[1:2],
+      white_test(fit_wls(formula, data, weights = w))[1:2],
       c(nrow(x) * summary(squares)$r.squared, squares$rank - 1), 1e-8
     )
   }

@@ -64,7 +64,7 @@ test_that("a fit leaves the data, the options and the random seed alone", {
   withr::local_seed(1)
   before <- list(options(), .Random.seed)
   capture.output(summary(quietly(fit_scobit(event ~ x + region, data))))
-  predict(fit_ols(y ~ poly(x, 2) + region, data, weights = w), data)
+  predict(fit_wls(y ~ poly(x, 2) + region, data, weights = w), data)
   expect_identical(list(options(), .Random.seed), before)
   expect_identical(data, copy)
 })

@@ -25,7 +25,7 @@ test_that("a Poisson is glm's, with its exposure, residuals and influence", {
   expect_close(anova(fit, test = "Rao")$Rao, anova(peer, test = "Rao")$Rao, 1e-5)
   skip_if_not_installed("sandwich")
   expect_close(vcov(fit, "HC3"), sandwich::vcovHC(peer, "HC3"), 1e-6)
-  expect_close(vcov(fit, cluster = ~school), sandwich::vcovCL(peer, ~school), 1e-6)
+  expect_close(allow_few_clusters(vcov(fit, "HC0", ~school)), sandwich::vcovCL(peer, ~school), 1e-6)
 })
 
 test_that("a negative binomial is MASS's", {
@@ -106,4 +106,30 @@ test_that("two-part formulas update, and keep their own offsets and contrasts", 
   expect_close(
     coef(shifted)[2], coef(fit_logit(articles > 0 ~ offset(prestige), biochemists)), 1e-8
   )
+})
+
+test_that("a deviance is measured from the saturated model, and nothing else is called one", {
+  skip_if_not_installed("MASS")
+  formula <- articles ~ sex + mentor_articles + offset(log(prestige))
+  fit <- fit_negbin(formula, biochemists)
+  peer <- MASS::glm.nb(formula, biochemists, control = glm.control(1e-12))
+  expect_close(c(deviance(fit), fit$null.deviance), c(deviance(peer), peer$null.deviance), 1e-7)
+  expect_close(deviance(fit), sum(residuals(fit)^2))
+  expect_false(any(grepl("Dev", c(names(anova(fit)), names(drop1(fit))))))
+  expect_no_match(capture.output(summary(update(fit, zeros = "hurdle"))), "^(Null d|D)eviance")
+  offset <- fit_negbin(articles ~ sex, biochemists, offset = log(prestige), vcov = "expected")
+  expect_true(attr(compare_with_base(offset), "agrees"))
+})
+
+test_that("truncated counts are drawn from their distribution, at any mean", {
+  data <- limited_survey(300)
+  for (name in c("truncated_poisson", "truncated_negbin")) {
+    fit <- fit_model(name, data, "1")
+    drawn <- unlist(simulate(fit, 100, seed = 1))
+    expected <- predict(fit, type = "probability", counts = 1:8)[1, ]
+    counts <- tabulate(pmin(drawn, 9))
+    expect_gt(chisq.test(counts, p = c(expected, 1 - sum(expected)))$p.value, 0.001)
+    huge <- update(fit, 1e7 * positive ~ .)
+    expect_close(mean(unlist(simulate(huge, 20, seed = 1))), fitted(huge)[1], 0.05)
+  }
 })

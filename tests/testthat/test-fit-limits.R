@@ -16,7 +16,10 @@ test_that("a category with only zeros, or only limits, has an infinite coefficie
     )
     expect_close(errors_of(fit, "HC0")[kept], errors_of(rest, "HC0"), 1e-6)
     expect_identical(unname(predict(fit, data[is_out, ][1, ], "link")), -Inf)
-    expect_error(partial_effects(fit, "group"), class = "socreg_invalid_statistic")
+    effect <- partial_effects(fit, "group")[2, ]
+    at <- function(level) mean(as.matrix(predict(fit, transform(data, group = level)))[, 1])
+    expect_close(effect$estimate, at("c") - at("b"), 1e-6)
+    expect_identical(effect$std.error, NA_real_)
   }
 })
 

@@ -48,7 +48,7 @@ test_that("a close fit keeps its digits on large data", {
 test_that("the methods agree with lm's", {
   formula <- salary ~ years_since_phd * sex + rank
   for (weights in list(NULL, 1 / professors$years_since_phd)) {
-    fit <- fit_ols(formula, professors, weights = weights)
+    fit <- fit_ols(formula, professors, weights = weights, weight_type = "precision")
     base <- lm(formula, professors, weights = weights)
     for (method in list(
       coef, vcov, confint, fitted, AIC, BIC, nobs, deviance, df.residual, sigma,
@@ -123,4 +123,10 @@ test_that("fits that leave no error say so", {
   expect_warning(fit_ols(y ~ x, line), class = "socreg_exact_fit")
   expect_warning(fit <- fit_ols(y ~ x, line[1:2, ]), "as many", class = "socreg_exact_fit")
   expect_output(print(summary(fit)), "no standard")
+})
+
+test_that("a predictor may have the name of another model's parameter", {
+  data <- transform(mtcars, log_sigma = wt, log_alpha = wt)
+  expect_close(sigma(fit_ols(mpg ~ log_sigma, data)), sigma(lm(mpg ~ wt, data)))
+  expect_error(fit_scobit(am ~ log_alpha, data), class = "socreg_bad_variable")
 })

@@ -17,9 +17,13 @@ test_that("impossible fitted values are counted", {
 
 test_that("the two-step correction keeps the rows outside (0, 1)", {
   p <- fitted(lm(formula, wives))
-  p[p <= 0 | p >= 1] <- 0.01
+  p <- pmin(pmax(p, 0.01), 0.99)
   base <- do.call(lm, list(formula, wives, weights = 1 / (p * (1 - p))))
-  expect_same_fit(fit_lpm(formula, wives, method = "wls", vcov = "model"), base, 1e-9)
+  expect_warning(
+    fit <- fit_lpm(formula, wives, method = "wls", vcov = "model"),
+    class = "socreg_extreme_weights"
+  )
+  expect_same_fit(fit, base, 1e-9)
 })
 
 test_that("a grouped outcome is its single cases, in later calls too", {
@@ -41,6 +45,6 @@ test_that("the printout counts impossible values, and says how WLS treats them",
   expect_snapshot(fit_lpm(formula, wives, method = "wls"))
   expect_snapshot(error = TRUE, {
     fit_lpm(age ~ college, wives)
-    fit_lpm(working ~ college, wives, weights = age, method = "wls")
+    fit_lpm(working ~ college, wives, weights = age, method = "wls", weight_type = "precision")
   })
 })

@@ -8,7 +8,7 @@ at_console <- function(.code, ...) {
 }
 
 test_that("the formula and the arguments change as for lm", {
-  fit <- fit_ols(y ~ x + z, gappy, weights = w)
+  fit <- fit_ols(y ~ x + z, gappy, weights = w, weight_type = "precision")
   base <- lm(y ~ x + z, gappy, weights = w)
   expect_same_fit(update(fit, . ~ . - x + group), update(base, . ~ . - x + group))
   expect_same_fit(update(fit, subset = urban), update(base, subset = urban))
@@ -34,6 +34,7 @@ test_that("a named coding is applied again to the categories that remain", {
 })
 
 test_that("a fit made in a function keeps its event, weights, subset and data", {
+  local_allow("few_clusters")
   make <- function(table, code, size, keep) {
     fit_logit(event ~ x + z, table,
       event = code, weights = size, weight_type = "sampling", subset = keep, cluster = ~school
@@ -53,7 +54,7 @@ test_that("it keeps them when a table of the same name differs only in those col
   make <- function(table) {
     table$w <- table$w^2
     table$school <- table$age
-    fit_ols(y ~ x + z, table, weights = w, subset = w > 2, cluster = ~school)
+    fit_ols(y ~ x + z, table, weights = w, subset = w > 2, cluster = ~school, weight_type = "precision")
   }
   fit <- make(gappy)
   expect_close(coef(at_console(update(fit), fit = fit, table = gappy)), coef(fit))
@@ -76,19 +77,77 @@ test_that("a fit made in a loop keeps its event, weights and subset", {
   ))
 })
 
-test_that("a fit made in a loop keeps its data", {
-  fits <- list()
-  for (part in split(gappy, gappy$urban)) fits <- c(fits, list(fit_ols(y ~ x + z, part)))
+test_that("a fit made in a loop keeps its data, or says which two it could mean", {
+  parts <- split(gappy, gappy$urban)
   expected <- lm(y ~ x, gappy, subset = !urban)
+  fits <- lapply(parts, function(part) fit_ols(y ~ x + z, part))
+  part <- parts[[2]]
   expect_same_fit(update(fits[[1]], . ~ . - z), expected)
-  updated <- at_console(
-    {
-      for (part in parts) fits <- c(fits, list(socreg::fit_ols(y ~ x + z, part)))
-      update(fits[[1]], . ~ . - z)
-    },
-    parts = split(gappy, gappy$urban), fits = list(), part = NULL
+  for (k in 1:2) fits[[k]] <- fit_ols(y ~ x + z, parts[[k]])
+  expect_same_fit(update(fits[[1]], . ~ . - z + group), update(expected, . ~ . + group))
+  for (part in parts) fits <- c(fits, list(fit_ols(y ~ x + z, part)))
+  expect_snapshot(error = TRUE, update(fits[[3]], . ~ . - z))
+  expect_same_fit(update(fits[[3]], . ~ . - z, data = model_data(fits[[3]])), expected)
+})
+
+test_that("corrected data are never refitted as they were, unless that is asked for", {
+  edits <- list(
+    function(d) transform(d, x = replace(x, 1:5, NA)), function(d) d[300:1, ],
+    function(d) transform(d, x = replace(x, is.na(x), 0)), function(d) transform(d, w = w^2),
+    function(d) transform(d, school = age), function(d) transform(d, age = rev(age))
   )
-  expect_close(coef(updated), coef(expected))
+  make <- function(formula, d) {
+    fit_wls(formula, d, weights = w, cluster = ~school, subset = age > 20)
+  }
+  for (edit in edits) {
+    d <- gappy
+    fit <- fit_wls(y ~ x + z, d, weights = w, cluster = ~school, subset = age > 20)
+    whole <- fit_wls(y ~ x + z, d[-1, ], weights = w, cluster = ~school, subset = age > 20)
+    d <- edit(d)
+    expect_error(update(fit, . ~ . - z), class = "socreg_data_changed")
+    expect_error(update(whole, . ~ . - z), class = "socreg_data_changed")
+    expect_same_fit(update(fit), make(y ~ x + z, d))
+    expect_same_fit(update(fit, . ~ . - z, data = d), make(y ~ x, d))
+    expect_same_fit(update(fit, . ~ . - z, data = model_data(fit)), make(y ~ x, gappy))
+  }
+  y <- gappy$y
+  x <- gappy$x
+  fit <- fit_ols(y ~ x)
+  x <- x * 2
+  expect_error(update(fit, vcov = "HC3"), class = "socreg_data_changed")
+  expect_close(coef(update(fit)), coef(fit) / 1:2)
+})
+
+test_that("a written term reads the workspace now, and an old term keeps its constant", {
+  k <- 1
+  bend <- function(v) v^2
+  fit <- fit_ols(y ~ poly(age, k) + bend(x), gappy)
+  k <- 3
+  bend <- function(v) abs(v)
+  expect_length(coef(update(fit, . ~ poly(age, k))), 4)
+  expect_length(coef(update(fit, . ~ . - poly(age, k))), 2)
+  expect_close(
+    coef(update(fit, . ~ . + I(z^k) + bend(z - 2))),
+    coef(lm(y ~ poly(age, 1) + I(x^2) + I(z^3) + abs(z - 2), gappy))
+  )
+})
+
+test_that("a second part that is spelled out takes no offset", {
+  fit <- fit_poisson(articles ~ sex + offset(log(prestige)), biochemists, zeros = "inflated")
+  expect_same_fit(
+    update(fit, . ~ . | . + married),
+    fit_poisson(articles ~ sex + offset(log(prestige)) | sex + married, biochemists, zeros = "inflated")
+  )
+})
+
+test_that("a subset's own rows keep the constants and the design of the whole data", {
+  local_allow("few_clusters")
+  make <- function(formula, gone) {
+    fit_logit(formula, gone, subset = urban, weights = w, weight_type = "sampling", cluster = ~age)
+  }
+  fit <- make(event ~ scale(z) + I(age - mean(age)) + x, na.omit(gappy))
+  expect_same_fit(update(fit, . ~ . - x), make(event ~ scale(z) + I(age - mean(age)), na.omit(gappy)))
+  expect_error(update(fit, subset = NULL), class = "socreg_data_changed")
 })
 
 test_that("a fit made in a loop keeps its formula's constants and its variance model", {

@@ -13,7 +13,7 @@ test_that("bad input is named, with its cause and the way out", {
     fit_ols(age ~ college, data, subset = college == "Yes")
     fit_ols(age ~ college, data, subset = college == "yes")
     fit_ols(age ~ log(young_children), data)
-    fit_ols(age ~ college, data, weights = log_wage)
+    fit_ols(age ~ college, data, weights = log_wage, weight_type = "precision")
     fit_ols(age ~ college, data, weights = "age")
     fit_ols(age ~ college, data, weights = age / 7, weight_type = "frequency")
     fit_ols(age ~ colege, data)

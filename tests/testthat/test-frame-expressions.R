@@ -32,6 +32,7 @@ test_that("declared missing codes drop out of an extracted data frame", {
 })
 
 test_that("sampling weights with a subset or missing values give svyglm's tables", {
+  local_allow("few_clusters")
   skip_if_not_installed("survey")
   gappy <- simulated_survey(500, missing = 0.05)
   for (cluster in list(NULL, ~school)) {

@@ -1,4 +1,5 @@
 test_that("a data frame changed in place is an error, and a data.table is safe", {
+  local_allow("few_clusters")
   skip_if_not_installed("data.table")
   data <- simulated_survey()
   fit <- fit_ols(y ~ x, data)
@@ -29,13 +30,14 @@ holds_text <- function(object, text) {
 }
 
 test_that("a fit holds its own variables and nothing else", {
+  local_allow("few_clusters")
   make <- function(how) {
     secret <- "SECRET-NOTE"
     survey <- transform(simulated_survey(), name = "SECRET-COLUMN")
     shift <- 2
     bend <- function(v) log(v + shift)
     switch(how,
-      fit_ols(y ~ bend(z) + poly(x, shift), survey, weights = w, cluster = ~school),
+      fit_ols(y ~ bend(z) + poly(x, shift), survey, weights = w, cluster = ~school, weight_type = "precision"),
       do.call(fit_logit, list(event ~ x, survey, subset = survey$age > 30, cluster = ~school)),
       fit_ols(survey$y ~ survey$x + log(survey[["z"]])),
       fit_ols(y ~ . - name, survey[c("y", "x", "name")]),
@@ -67,4 +69,50 @@ test_that("a saved fit predicts and prints in a new process", {
   expect_identical(callr::r(use, list(fit, data)), use(fit, data))
   fit$format_version <- fit$format_version + 1L
   expect_error(print(fit), class = "socreg_format_version")
+})
+
+test_that("a fit holds nothing of the rows outside its subset", {
+  data <- limited_survey()
+  data$name <- factor(ifelse(data$urban, data$region, "SECRET"))
+  rownames(data)[!data$urban] <- paste0("SECRET", which(!data$urban))
+  data[!data$urban, c("x", "y", "w", "pay")] <- 123456.789
+  fits <- list(
+    fit_ols(y ~ log(x + 9) + name, data, subset = urban, offset = w),
+    fit_ols(y ~ I(name == "north") + scale(x), data, subset = urban, cluster = ~name),
+    fit_logit(event ~ x, data, subset = urban, weights = w, weight_type = "sampling"),
+    quietly(fit_multinomial(name ~ x, data, subset = urban)),
+    fit_lpm(cbind(event, count) ~ x, data, subset = urban),
+    fit_heckman(pay ~ x, data, selection = chosen ~ x + age, subset = urban)
+  ) |> quietly()
+  for (fit in fits) {
+    expect_false(holds_text(fit, "SECRET"))
+    expect_false(holds_text(fit, writeBin(123456.789, raw(), endian = "big")))
+  }
+})
+
+test_that("a subset's terms keep the constants of the whole data", {
+  data <- simulated_survey()
+  formula <- y ~ I(x - mean(x)) + poly(z, 2) + cut(age, 3) + as.numeric(group)
+  fit <- fit_ols(formula, data, subset = age > 25 & group != "b")
+  expect_same_fit(fit, lm(formula, data, subset = age > 25 & group != "b"))
+  expect_close(predict(fit, data[names(fitted(fit))[1:5], ]), fitted(fit)[1:5])
+})
+
+test_that("the fingerprint sees every swap", {
+  for (values in list(rep(1:2, 40), rep(c(0.5, 0.25), 40), rep(c(1, 1 + 2^-52), 40))) {
+    pairs <- expand.grid(odd = seq(1, 80, 2), even = seq(2, 80, 2))
+    swapped <- Map(function(i, j) replace(values, c(i, j), values[c(j, i)]), pairs$odd, pairs$even)
+    expect_equal(anyDuplicated(digest(c(list(values), swapped))[, 4:5]), 0)
+  }
+})
+
+test_that("a fit saved as text opens, unless its data had been edited", {
+  skip_if_not_installed("data.table")
+  data <- simulated_survey(missing = 0.02)
+  fit <- fit_ols(y ~ x + log(z) + group, data)
+  as_text <- function(fit) unserialize(serialize(fit, NULL, ascii = TRUE))
+  expect_close(residuals(as_text(fit)), residuals(fit), 1e-10)
+  expect_close(coef(update(as_text(fit), . ~ x)), coef(update(fit, . ~ x)), 1e-10)
+  data.table::set(data, 1:2, "x", data$x[2:1])
+  expect_error(residuals(as_text(fit)), class = "socreg_data_changed")
 })

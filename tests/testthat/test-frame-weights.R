@@ -55,7 +55,7 @@ test_that("a level that no case is in is absent, as it would be from single rows
 
 test_that("rows of weight 0 are absent", {
   weights <- rep_len(1:0, nrow(professors))
-  fit <- fit_ols(salary ~ years_of_service, professors, weights = weights, vcov = "HC0")
+  fit <- fit_ols(salary ~ years_of_service, professors, weights = weights, vcov = "HC0", weight_type = "precision")
   absent <- fit_ols(salary ~ years_of_service, professors[weights == 1, ], vcov = "HC0")
   expect_printed(errors_of(fit)[[2]], "194.1")
   expect_close(statistics(fit), statistics(absent))
@@ -64,6 +64,7 @@ test_that("rows of weight 0 are absent", {
 })
 
 test_that("sampling weights give svyglm's tables", {
+  local_allow("few_clusters")
   skip_if_not_installed("survey")
   data <- simulated_survey(500)
   for (cluster in list(NULL, ~school)) {
@@ -110,13 +111,13 @@ test_that("a likelihood model must be told what its weights are", {
 
 test_that("weights come from the data, or else from the caller", {
   data <- simulated_survey()
-  expected <- fit_ols(y ~ x, data, weights = z)
+  expected <- fit_ols(y ~ x, data, weights = z, weight_type = "precision")
   formula <- y ~ x
   v <- data$w
-  wrapper <- function(v) fit_ols(formula, data, weights = v)
+  wrapper <- function(v) fit_ols(formula, data, weights = v, weight_type = "precision")
   expect_same_fit(wrapper(data$z), expected)
   through_dots <- function(...) fit_ols(formula, data, ...)
-  expect_same_fit((function(v) through_dots(weights = v))(data$z), expected)
-  expect_same_fit((function(z) fit_ols(formula, data, weights = z))(data$w), expected)
+  expect_same_fit((function(v) through_dots(weights = v, weight_type = "precision"))(data$z), expected)
+  expect_same_fit((function(z) fit_ols(formula, data, weights = z, weight_type = "precision"))(data$w), expected)
   expect_same_fit(wrapper(NULL), fit_ols(y ~ x, data))
 })

@@ -53,7 +53,7 @@ test_that("models that cannot be compared are refused with the reason", {
   expect_snapshot(error = TRUE, {
     anova(fit_ols(y ~ age, gappy), large)
     anova(fit_ols(y ~ z, gappy), large)
-    anova(fit_ols(y ~ x, gappy, weights = w), large)
+    anova(fit_wls(y ~ x, gappy, weights = w), large)
     anova(fit_ols(y ~ I(x^2), gappy), large)
     anova(fit_logit(event ~ x, data), fit_probit(event ~ x + z, data))
   })

@@ -4,9 +4,10 @@ seeded <- function(...) withr::with_seed(1, bootstrap_fit(...))
 draws <- function(...) attr(seeded(...), "replicates")
 
 test_that("a replicate is the whole fit repeated on the drawn rows", {
+  local_allow("extreme_weights")
   drawn <- data[withr::with_seed(1, sample.int(150, replace = TRUE)), ]
   for (fit in list(
-    fit_ols(y ~ x + group, data), fit_ols(y ~ x, data, weights = w),
+    fit_ols(y ~ x + group, data), fit_wls(y ~ x, data, weights = w),
     fit_wls(y ~ x, data, variance = ~z), fit_wls(y ~ x, data, groups = ~urban),
     fit_ridge(y ~ x + z, data), fit_pcr(y ~ x + z, data), fit_exponential(z ~ x, data),
     fit_lpm(event ~ x, data, method = "wls"), fit_logit(event ~ x, data, firth = TRUE),
@@ -25,6 +26,7 @@ test_that("scobit's replicates estimate alpha again, on the rows used", {
 })
 
 test_that("clusters are drawn whole", {
+  local_allow("few_clusters")
   members <- split(1:150, factor(data$school, unique(data$school)))
   rows <- unlist(members[withr::with_seed(1, sample.int(length(members), replace = TRUE))])
   expected <- coef(lm(y ~ x, data[rows, ]))
@@ -70,4 +72,10 @@ test_that("separated and aliased draws are counted, reported and left out", {
     bootstrap_fit(fit_ols(y ~ x, data), 1)
     bootstrap_fit(fit_ols(y ~ x, data, cluster = ~ school + region))
   })
+})
+
+test_that("billions of cases are drawn", {
+  withr::local_seed(1)
+  fit <- fit_ols(mpg ~ wt, mtcars, weights = rep(125e6, 32), weight_type = "frequency")
+  expect_close(bootstrap_fit(fit, 300)$std.error, errors_of(fit, "HC0"), 0.15)
 })

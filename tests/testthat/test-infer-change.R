@@ -5,8 +5,9 @@ test_that("the linear variance is Clogg, Petkova and Haritou's", {
   reduced <- lm(y ~ x + urban, data, weights = w)
   full <- update(reduced, . ~ group + . + z)
   test <- coef_change_test(
-    fit_ols(y ~ x + urban, data, weights = w), fit_ols(y ~ group + x + urban + z, data, weights = w)
-  )
+    fit_wls(y ~ x + urban, data, weights = w), fit_wls(y ~ group + x + urban + z, data, weights = w),
+    method = "clogg"
+  ) |> quietly()
   variance <- errors_of(full)[shared]^2 -
     (errors_of(reduced)[shared] * sigma(full) / sigma(reduced))^2
   expect_close(test$estimate, coef(reduced)[shared] - coef(full)[shared])
@@ -14,7 +15,7 @@ test_that("the linear variance is Clogg, Petkova and Haritou's", {
 })
 
 test_that("with one added predictor, t is that predictor's own", {
-  test <- coef_change_test(fit_ols(y ~ x, data), fit_ols(y ~ x + z, data))
+  test <- quietly(coef_change_test(fit_ols(y ~ x, data), fit_ols(y ~ x + z, data), method = "clogg"))
   expect_close(test$p.value, coef(summary(lm(y ~ x + z, data)))["z", 4], 1e-7)
 })
 
@@ -24,25 +25,56 @@ test_that("the likelihood variance uses the full model's information", {
     full <- vcov(tight_glm(event ~ x + urban + group, data, link))
     variance <- full[1:3, 1:3] + reduced %*% solve(full)[1:3, 1:3] %*% reduced - 2 * reduced
     fit <- binary_fitters[[link]](event ~ x + urban, data)
-    test <- coef_change_test(fit, update(fit, . ~ . + group))
+    test <- quietly(coef_change_test(fit, update(fit, . ~ . + group), method = "clogg"))
     expect_close(test$stderr, sqrt(diag(variance))[shared], 1e-6)
   }
 })
 
-test_that("robust and clustered variances come from the stacked scores", {
+test_that("the default variance comes from the stacked scores", {
   skip_if_not_installed("sandwich")
   pull <- function(base) (sandwich::estfun(base) %*% sandwich::bread(base))[, shared] / 400
-  for (link in names(binary_fitters)) {
-    gaps <- pull(tight_glm(event ~ x + urban, data, link)) -
-      pull(tight_glm(event ~ x + urban + z, data, link))
+  for (family in c("gaussian", "poisson")) {
+    base <- glm(count ~ x + urban, family, data, epsilon = 1e-14)
+    gaps <- pull(base) - pull(update(base, . ~ . + z + age))
     errors <- function(...) {
-      fitter <- binary_fitters[[link]]
-      reduced <- fitter(event ~ x + urban, data, ...)
-      coef_change_test(reduced, fitter(event ~ x + urban + z, data, ...))
+      reduced <- list(gaussian = fit_ols, poisson = fit_poisson)[[family]](count ~ x + urban, data, ...)
+      coef_change_test(reduced, update(reduced, . ~ . + z + age))$stderr
     }
-    expect_close(errors(vcov = "HC0")$stderr, sqrt(colSums(gaps^2)), 1e-6)
+    expect_close(errors(), sqrt(colSums(gaps^2) * 400 / 399), 1e-6)
     clustered <- sqrt(colSums(rowsum(gaps, data$school)^2) * 25 / 24)
-    expect_close(errors(cluster = ~school)$stderr, clustered, 1e-6)
+    expect_close(allow_few_clusters(errors(cluster = ~school, vcov = "HC0")), clustered, 1e-6)
+    expect_close(errors(cluster = ~school), clustered, 0.25)
+  }
+})
+
+test_that("a coin flip is not confounded, and the fixed-predictor test says that it may seem so", {
+  withr::local_seed(1)
+  flips <- replicate(60, {
+    data$coin <- rbinom(400, 1, 0.5)
+    coef_change_test(fit_ols(y ~ coin, data), fit_ols(y ~ coin + x, data))$p.value
+  })
+  expect_lt(mean(flips < 0.05), 0.15)
+  data$coin <- rbinom(400, 1, 0.5)
+  expect_warning(
+    coef_change_test(fit_ols(y ~ coin, data), fit_ols(y ~ coin + x, data), method = "clogg"),
+    class = "socreg_fixed_predictors"
+  )
+})
+
+test_that("on every latent scale, rescaling alone is no change", {
+  withr::local_seed(2)
+  even <- data.frame(x = rep(0:1, 500), z = rep(rnorm(500), each = 2))
+  even$y <- cut(even$x + 2 * even$z + rlogis(1000), c(-Inf, -1, 1, Inf))
+  even$event <- as.integer(even$y) > 1
+  even$count <- even$event * (1 + rpois(1000, 2))
+  fits <- list(
+    fit_ordinal(y ~ x, even), fit_multinomial(y ~ x, even), fit_probit(event ~ x, even),
+    fit_poisson(count ~ x, even, zeros = "hurdle")
+  )
+  for (fit in fits) {
+    test <- coef_change_test(fit, update(fit, . ~ . + z))
+    expect_close(test$estimate[test$split$term], 0 * test$split$rescaling, 1e-8, floor = 1)
+    expect_lt(max(test$split$rescaling), -0.05)
   }
 })
 

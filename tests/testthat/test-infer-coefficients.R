@@ -40,7 +40,7 @@ test_that("partial and semipartial correlations are those of residuals", {
   correlation <- function(a, b) cov.wt(cbind(a, b), data$w, cor = TRUE)$cor[1, 2]
   rest <- residuals(lm(cbind(x, y) ~ z + group, data, weights = w))
   added <- correlation(rest[, 1], data$y)
-  ours <- partial_correlations(fit_ols(y ~ x + z + group, data, weights = w, vcov = "HC3"))
+  ours <- partial_correlations(fit_wls(y ~ x + z + group, data, weights = w, vcov = "HC3"))
   expect_close(
     ours[1, -1], c(correlation(data$x, data$y), correlation(rest[, 1], rest[, 2]), added, added^2)
   )

@@ -90,15 +90,15 @@ test_that("a category inside a product is averaged over, and has no mean to be h
 })
 
 test_that("a category whose rows all have weight 0 does not hide other effects", {
-  fit <- quietly(fit_ols(y ~ x + group, data, weights = w * (group != "c")))
+  fit <- quietly(fit_wls(y ~ x + group, data, weights = w * (group != "c")))
   expect_equal(partial_effects(fit, "x")$estimate, coef(fit)[["x"]])
 })
 
-test_that("what separation or aliasing leaves unknown is NA, or an error if asked for", {
+test_that("what separation or aliasing leaves unknown is NA", {
   data$event[data$region == "isles"] <- 1
   fit <- quietly(fit_logit(event ~ x + region, data))
-  expect_identical(is.na(partial_effects(fit)$estimate), rep(c(FALSE, TRUE), c(1, 6)))
-  expect_error(partial_effects(fit, "region"), class = "socreg_invalid_statistic")
+  effects <- partial_effects(fit, type = "link")
+  expect_identical(is.na(effects$estimate), effects$contrast == "isles - centre")
   aliased <- quietly(fit_ols(y ~ x + twice + z, transform(data, twice = 2 * x)))
   expect_close(partial_effects(aliased)$estimate, c(NA, NA, coef(aliased)[["z"]]))
 })

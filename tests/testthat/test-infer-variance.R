@@ -14,17 +14,14 @@ test_that("HC0 to HC3 and clustered errors are sandwich's", {
       expect_equal(vcov(pair[[1]], type), sandwich::vcovHC(pair[[2]], type), tolerance = 1e-7)
     }
     clustered <- function(by, ...) sandwich::vcovCL(pair[[2]], cluster = complete[by], ...)
-    expect_equal(vcov(update(pair[[1]], cluster = ~school)), clustered("school"), tolerance = 1e-7)
-    expect_equal(vcov(pair[[1]], cluster = ~urban), clustered("urban"), tolerance = 1e-7)
-    expect_equal(
-      vcov(pair[[1]], cluster = ~ school + age), clustered(c("school", "age")),
-      tolerance = 1e-7
-    )
     for (type in c("HC0", "HC1")) {
-      expect_equal(
-        vcov(pair[[1]], type, cluster = ~school), clustered("school", type = type),
-        tolerance = 1e-7
-      )
+      for (by in list("school", "urban", c("school", "age"))) {
+        expect_equal(
+          allow_few_clusters(vcov(pair[[1]], type, cluster = reformulate(by))),
+          clustered(by, type = type),
+          tolerance = 1e-7
+        )
+      }
     }
   }
 })
@@ -71,7 +68,7 @@ test_that("tables, intervals and predictions use the variance asked for", {
   fit <- fit_logit(event ~ x, data, cluster = ~school)
   errors <- errors_of(fit)
   expect_equal(coef(summary(fit))[, 2], errors)
-  expect_equal(confint(fit)[, 2], coef(fit) + qnorm(0.975) * errors)
+  expect_equal(confint(fit)[, 2], coef(fit) + qt(0.975, tidy(fit)$df) * errors)
   expect_close(predict(fit, data.frame(x = 0), "link", se.fit = TRUE)$se.fit, errors[1])
   expect_close(model_test(fit)$statistic, (coef(fit)[2] / errors[2])^2)
   expect_error(confint(fit, method = "profile"), class = "socreg_invalid_statistic")

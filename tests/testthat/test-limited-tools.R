@@ -1,5 +1,6 @@
 for (name in names(limited_models)) {
   test_that(paste("a frequency table gives what its single rows give:", name), {
+    local_allow("few_clusters")
     data <- limited_survey(250, missing = 0.02)
     data$count[1:9] <- 0
     rows <- data[rep(seq_len(nrow(data)), data$count), ]
@@ -14,7 +15,7 @@ for (name in names(limited_models)) {
     sampled <- fit_model(name, data, weights = 1000 * data$count, weight_type = "sampling")
     expect_close(coef(sampled), coef(table), 1e-6)
     clustered <- fit_model(
-      name, transform(rows, id = sub("[.].*", "", rownames(rows))), cluster = ~id
+      name, transform(rows, id = sub("[.].*", "", rownames(rows))), cluster = ~id, vcov = "HC0"
     )
     expect_close(errors_of(sampled), errors_of(clustered), 1e-3)
   })
@@ -53,8 +54,8 @@ for (name in names(limited_models)) {
     )
     if (name != "two_steps") {
       gain <- function(other) 2 * as.numeric(logLik(fit) - logLik(other))
-      expect_close(anova(reduced, fit)$Deviance[2], gain(reduced), 1e-7)
-      if (name != "heckman") {
+      expect_close(anova(reduced, fit)[2, 4], gain(reduced), 1e-7)
+      if (!name %in% c("heckman", "negbin")) {
         expect_close(fit$null.deviance - fit$deviance, gain(fit_model(name, data, "1")), 1e-7)
       }
       profile <- confint(fit, 2, method = "profile")

@@ -1,6 +1,6 @@
 withr::local_pdf(NULL)
 data <- simulated_survey(missing = 0.03)
-linear <- fit_ols(y ~ x + z, data, weights = w)
+linear <- fit_wls(y ~ x + z, data, weights = w)
 base <- lm(y ~ x + z, data, weights = w)
 binary <- fit_logit(event ~ x + z, data)
 

@@ -9,7 +9,7 @@ test_that("Table 2.1's worksheet and sums are the book's", {
 test_that("the matrices are the cross-products of the rows and columns used", {
   data <- simulated_survey(missing = 0.03)
   base <- lm(y ~ x + I(2 * x) + group + offset(z), data, weights = w)
-  work <- show_work(quietly(fit_ols(formula(base), data, weights = w)))
+  work <- show_work(quietly(fit_wls(formula(base), data, weights = w)))
   x <- model.matrix(base)[, -3]
   w <- weights(base)
   expect_equal(work$xtx, crossprod(x, w * x))

@@ -21,7 +21,7 @@ test_that("it agrees with each other model's own robust variance", {
     fit <- fit_model(name, data)
     expect_close(sandwich::sandwich(fit), vcov(fit, "HC0"), 1e-6, floor = 1e-6)
     expect_close(
-      sandwich::vcovCL(fit, data$school), vcov(fit, cluster = ~school, data = data), 1e-6,
+      sandwich::vcovCL(fit, data$school), allow_few_clusters(vcov(fit, "HC0", ~school, data)), 1e-6,
       floor = 1e-6
     )
   }

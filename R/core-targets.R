@@ -104,39 +104,60 @@ target_model <- function(fit, frame, target) {
 #' A target's predictions on a frame's rows
 #' @inheritParams target_model
 #' @param with_error Logical.
-#' @param is_new Logical: might some rows be beyond what the fit determines?
-#' @return List of `estimate`, and perhaps `error`.
+#' @param is_new Logical: are these other rows than the fitted ones?
+#' @return List of `estimate`, and perhaps `error` and `df`.
 #' @noRd
 predict_rows <- function(fit, frame, target = mean_target, with_error = FALSE, is_new = FALSE) {
   model <- target_model(fit, frame, target)
   coefficients <- engine_coefficients(fit)
-  estimate <- row_values(model, coefficients, "value", target$request)
-  error <- if (with_error) {
-    covariance <- fit$variance$working
-    if (!is.null(model$map)) covariance <- model$map %*% covariance %*% t(model$map)
-    sqrt(pmax(0, row_values(model, coefficients, "value_variance", target$request, covariance)))
+  is_linear <- is_linear_target(fit, target)
+  # Aliasing leaves a fitted row open only in an equation that it does not inform.
+  may_be_open <- is_new || !is.null(fit$separation) || !is.null(fit$indexes[[1]]$where)
+  if (may_be_open && !is_linear) model <- limit_model(fit, model, target)
+  estimate <- model$values %||% row_values(model, coefficients, "value", target$request)
+  if (may_be_open && is_linear) {
+    own <- diag(length(model$indexes))[, target$response + 1, drop = FALSE]
+    states <- margin_states(fit, model, own)
+    if (!is.null(states)) estimate <- ifelse(states[, 1] == 0, estimate, states[, 1] * Inf)
   }
-  is_link <- target$request == "link"
-  if (has_no_index(fit) && target$request %in% c("link", "latent")) estimate[] <- NA
-  side <- separated_side(fit, model, target)
-  ends <- which(side != 0)
-  estimate[ends] <- if (is_link) side[ends] * Inf else side[ends] > 0
-  unknown <- if (is_new) undetermined_rows(fit, model)
-  if (any(unknown)) {
+  if (is_new && anyNA(estimate)) {
     warn(
       "not_estimable",
       "The fitted data cannot determine a prediction for
-       {describe_rows(frame, used_rows(frame)[unknown])} of {.arg newdata}.",
-      i = "It depends on a coefficient that is NA, so it is NA too."
+       {describe_rows(frame, used_rows(frame)[is.na(estimate)])} of {.arg newdata}.",
+      i = "It depends on a coefficient that is NA or infinite, so it is NA."
     )
-    estimate[unknown] <- NA
   }
+  if (has_no_index(fit) && target$request %in% c("link", "latent")) estimate[] <- NA
   if (length(frame$gappy) > 0 && target$request != "selection") estimate[gappy_rows(frame)] <- NA
-  if (with_error) {
-    is_pinned <- moves_along(fit, model, fit$variance$pinned$directions)
-    error[!is.finite(estimate) | side != 0 | is_pinned] <- NA
+  if (!with_error) {
+    return(list(estimate = estimate))
   }
-  list(estimate = estimate, error = error)
+  error <- variance_roots(fit, function(working) {
+    if (!is.null(model$map)) working <- model$map %*% working %*% t(model$map)
+    row_values(model, coefficients, "value_variance", target$request, working)
+  })
+  error[!is.finite(estimate) | model$is_saturated %||% FALSE] <- NA
+  list(estimate = estimate, error = error, df = prediction_df(fit, model, target))
+}
+
+#' The degrees of freedom of each row's prediction, or one number for them all
+#' @inheritParams target_model
+#' @param model The target's engine model.
+#' @noRd
+prediction_df <- function(fit, model, target) {
+  if (is.null(fit$variance$few)) {
+    return(fit$variance$df)
+  }
+  fit$variance$few$adjusted <- adjusted_clusters(fit)
+  map <- model$map %||% engine_basis_map(model)
+  rows <- used_rows(model)
+  batches <- split(rows, (seq_along(rows) - 1L) %/% 10000L)
+  unlist(use.names = FALSE, lapply(batches, function(rows) {
+    model$rows <- rows
+    slopes <- row_values(model, engine_coefficients(fit), "slope", target$request)
+    contrast_df(fit, matrix(apply(map, 2, along_rows, model = model, slopes = slopes), length(rows)))
+  }))
 }
 
 mean_target <- new_target(0, "mean")
@@ -149,64 +170,12 @@ has_no_index <- function(fit) {
   any(fit$boundary %in% c("divergent", "log_sigma rises", "log_theta falls"))
 }
 
-#' For each row, 1 or -1 if separation sends a target to that end, and otherwise 0
-#'
-#' Beyond binary models, the finite solution is already at the limit of a mean.
-#' @param fit A fit.
-#' @param model An engine model of the rows.
-#' @param target A target.
-#' @return Numeric vector, or a single 0.
-#' @noRd
-separated_side <- function(fit, model, target = mean_target) {
-  is_index <- target$request == "link" || (target$request == "latent" && fit$kind != "count")
-  if (is.null(fit$separation) || !(is.null(fit$kind) || is_index)) {
-    return(0)
-  }
-  fit$kind <- NULL
-  margin <- index_moves(fit, model, fit$separation$direction)[, target$response + 1]
-  sign(margin) * (abs(margin) > 1e-4)
-}
-
-#' Which rows' predictions depend on a coefficient that the data leave open
-#' @inheritParams separated_side
-#' @noRd
-undetermined_rows <- function(fit, model) {
-  separation <- fit$separation
-  is_decided <- if (!is.null(separation)) {
-    rowSums(abs(index_moves(fit, model, separation$direction)) > 1e-4) > 0
-  }
-  moves_along(fit, model, fit$dependencies) |
-    (!(is_decided %||% FALSE) & moves_along(fit, model, separation$free))
-}
-
-#' Which rows' indexes change along any of some directions
-#' @inheritParams separated_side
-#' @param directions Matrix with a row for each of the first coefficients, or `NULL`.
-#' @noRd
-moves_along <- function(fit, model, directions) {
-  if (length(directions) == 0) {
-    return(FALSE)
-  }
-  directions <- as.matrix(directions)
-  reach <- pmax(column_reach(model), column_reach(engine_model(fit, rows = fit$frame$rows)))
-  # Rounding and the rank tolerance leave a little of what cancels, and a direction
-  # found from the information is less exact.
-  tolerance <- if (is.null(fit$fixed)) 1e-7 else 1e-4
-  moved <- FALSE
-  for (k in seq_len(ncol(directions))) {
-    size <- sum(abs(directions[, k]) * reach[seq_len(nrow(directions))])
-    moved <- moved | rowSums(abs(index_moves(fit, model, directions[, k])) > tolerance * size) > 0
-  }
-  moved
-}
-
 #' Limits by the delta method, on the scale that keeps them possible
 #' @param fit A fit.
 #' @param target A target.
 #' @inheritParams wald_limits
 #' @noRd
-target_limits <- function(fit, target, estimate, error, level) {
-  df <- fit$variance$df
+target_limits <- function(fit, target, estimate, error, level, df) {
   if (target$scale == "identity") {
     return(wald_limits(estimate, error, level, df))
   }

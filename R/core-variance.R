@@ -6,19 +6,32 @@
 #   working       the covariance of the working parameters
 #   covariance    that of the coefficients, NA where there is none
 #   is_sandwich   whether likelihood-ratio and F tests must give way to Wald's
-#   df            of the reference t distribution; Inf for the normal
-#   pinned        cases of leverage 1, and what they leave without an error
+#   df            of the reference t distribution; Inf for the normal. Under CR2 each
+#                 contrast has its own, and this is the least of `coefficient_df`
+# A sandwich also has:
+#   rule          the small-sample rule that the type came to
+#   reference     the model-based covariance, beside which a variance is judged to be zero
+#   blind         the root of the part of that which cases or clusters of leverage 1 hide
+#   pinned        those cases' or clusters' rows
+#   few           for CR2, see core-few-clusters.R
 
 variance_types <- c(
-  "model", "observed", "expected", "HC0", "HC1", "HC2", "HC3", "robust"
+  "model", "observed", "expected", "HC0", "HC1", "HC2", "HC3", "robust", "CR2"
 )
 
 #' Refuse a variance that is not defined under clustering, or for a family
 #' @param type String.
 #' @param cluster List of cluster codes, or `NULL`.
 #' @param family String: the engine's family.
+#' @param weight_type String, or `NULL`.
 #' @noRd
-check_variance_type <- function(type, cluster, family) {
+check_variance_type <- function(type, cluster, family, weight_type = NULL) {
+  if (type == "CR2" && (length(cluster) != 1 || identical(weight_type, "sampling"))) {
+    abort(
+      "bad_argument", "CR2 needs one kind of cluster, and no sampling weights.",
+      i = "Name the clusters with {.arg cluster}, or leave {.arg vcov} out."
+    )
+  }
   needs_leverage <- type == "HC2" || type == "HC3"
   if (needs_leverage && !is.null(cluster)) {
     abort(
@@ -74,7 +87,7 @@ compute_variance <- function(fit, type, cluster) {
   variance$type <- type
   variance$is_sandwich <- !is_classical
   variance$covariance <- coefficient_covariance(fit, model, variance)
-  variance
+  if (is.null(variance$few)) variance else with_coefficient_df(variance, fit, model)
 }
 
 #' Which information a type of variance uses: "observed" or "expected"
@@ -86,7 +99,7 @@ variance_information <- function(fit, type) {
   } else if (type == "robust" && !is_least_squares(fit)) {
     "observed"
   } else {
-    fit$information
+    fit$information %||% "observed"
   }
 }
 
@@ -105,23 +118,101 @@ bread_for <- function(fit, model, information) {
 
 #' A working covariance as that of the named coefficients
 #' @inheritParams bread_for
-#' @param variance List with `working` and perhaps `pinned`.
+#' @param variance A variance, with its `working` covariance.
 #' @noRd
 coefficient_covariance <- function(fit, model, variance) {
   names <- names(fit$coefficients)
   covariance <- engine_model_covariance(model, variance$working)
+  is_void <- if (!is.null(variance$reference)) {
+    own <- function(working) diag(engine_model_covariance(model, working))
+    hidden <- if (!is.null(variance$blind)) own(tcrossprod(variance$blind))
+    is_void_variance(diag(covariance), own(variance$reference), hidden)
+  }
   if (nrow(covariance) < length(names)) {
     # A parameter on its boundary is not the engine's.
     padded <- match(seq_along(names), seq_len(nrow(covariance)))
     covariance <- covariance[padded, padded, drop = FALSE]
   }
-  unknown <- !is.finite(fit$coefficients) | names %in% variance$pinned$names
+  unknown <- !is.finite(fit$coefficients)
+  unknown[which(is_void %||% FALSE)] <- TRUE
   if (any(unknown)) {
     covariance[unknown, ] <- NA
     covariance[, unknown] <- NA
   }
   dimnames(covariance) <- list(names, names)
   covariance
+}
+
+# A sandwich that misses more than this share of a variance gives no error for it.
+most_hidden_share <- 0.05
+
+#' Which sandwich variances are zero or negative, or blind to what they should measure?
+#' @param variances,reference,hidden Numeric vectors, from a variance's `working`,
+#'   `reference` and `blind`. The last may be `NULL`.
+#' @noRd
+is_void_variance <- function(variances, reference, hidden) {
+  reference > 0 & (variances <= 1e-12 * reference | (hidden %||% 0) > most_hidden_share * reference)
+}
+
+#' The covariances of some contrasts, NA only where they touch an unknown parameter
+#' @param gradients Matrix with a row for each contrast and a column for each working
+#'   parameter.
+#' @param working Their covariance.
+#' @param product Function of two matrices: `tcrossprod`, or `row_products` for the diagonal.
+#' @noRd
+contrast_covariance <- function(gradients, working, product = tcrossprod) {
+  is_unknown <- is.na(diag(working))
+  if (any(is_unknown)) {
+    gradients[rowSums(gradients[, is_unknown, drop = FALSE] != 0) > 0, ] <- NA
+    working[is.na(working)] <- 0
+  }
+  product(gradients %*% working, gradients)
+}
+
+#' The inner product of each row of one matrix with the same row of another
+#' @param a,b Matrices.
+#' @noRd
+row_products <- function(a, b) {
+  rowSums(a * b)
+}
+
+#' Standard errors by the delta method
+#' @param fit A fit.
+#' @inheritParams contrast_covariance
+#' @noRd
+delta_errors <- function(fit, gradients) {
+  variance_roots(fit, function(working) contrast_covariance(gradients, working, row_products))
+}
+
+#' The standard errors of some contrasts, NA where the fit's variance gives none
+#' @param fit A fit.
+#' @param variances Function of a working covariance that gives the contrasts' variances.
+#' @noRd
+variance_roots <- function(fit, variances) {
+  variance <- fit$variance
+  found <- variances(variance$working)
+  if (!is.null(variance$reference)) {
+    hidden <- if (!is.null(variance$blind)) variances(tcrossprod(variance$blind))
+    found[which(is_void_variance(found, variances(variance$reference), hidden))] <- NA
+  }
+  sqrt(pmax(0, found))
+}
+
+#' The degrees of freedom of a fit's coefficients: one number, or one for each
+#' @param fit A fit.
+#' @noRd
+coefficient_df <- function(fit) {
+  fit$variance$coefficient_df %||% fit$variance$df
+}
+
+#' Another variance than a fit's own, with a warning of whatever is amiss
+#' @inheritParams compute_variance
+#' @noRd
+other_variance <- function(fit, type, cluster) {
+  check_variance_type(type, cluster, fit$family, fit$frame$weight_type)
+  fit$variance <- with_progress("Computing", compute_variance(fit, type, cluster))
+  announce(variance_notices(fit, cluster))
+  fit$variance
 }
 
 #' The covariance matrix of a fit's coefficients
@@ -132,7 +223,7 @@ coefficient_covariance <- function(fit, model, variance) {
 #' @param type String: any variance that the fitters' `vcov` takes. The default
 #'   is the one that the fit was asked for. See [weights-and-errors].
 #' @param cluster One-sided formula: other clusters than the fit's. By default
-#'   `"HC0"`, `"HC1"` and `"robust"` keep the fit's clusters, and the other types
+#'   `"CR2"`, `"HC0"`, `"HC1"` and `"robust"` keep the fit's clusters, and the other types
 #'   have none.
 #' @param data Data frame that holds the clusters. The default is the fitted
 #'   data, which must be unchanged.
@@ -152,15 +243,13 @@ vcov.socreg_fit <- function(object, type = NULL, cluster = NULL, data = NULL,
   variance <- fit$variance
   if (!is.null(type) || !is.null(cluster)) {
     check_intact(object)
-    type <- check_choice(type %||% variance$type, variance_types, "type")
+    type <- check_choice(type %||% fit$settings$vcov %||% "model", variance_types, "type")
     cluster <- if (!is.null(cluster)) {
-      cluster_codes(outside_variables(object, cluster, data, parent.frame(), "cluster"))
-    } else if (type %in% c("HC0", "HC1", "robust")) {
+      outside_clusters(fit, cluster, data, parent.frame())
+    } else if (type %in% c("CR2", "HC0", "HC1", "robust")) {
       fit$frame$cluster
     }
-    check_variance_type(type, cluster, fit$family)
-    variance <- with_progress("Computing", compute_variance(fit, type, cluster))
-    announce(list(leverage_one = leverage_notice(fit, variance)))
+    variance <- other_variance(fit, type, cluster)
   }
   kept <- complete | !is.na(fit$coefficients)
   if (all(kept)) variance$covariance else variance$covariance[kept, kept, drop = FALSE]
