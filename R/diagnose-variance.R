@@ -12,7 +12,8 @@
 #' normal errors.
 #'
 #' @param fit A linear fit. Under precision weights the weighted residuals are
-#'   tested, which shows whether the weights have done their job.
+#'   tested, which shows whether the weights have done their job. The tests need
+#'   independent cases, so they refuse clusters and sampling weights.
 #' @param studentize Logical: use Koenker's form, \eqn{n R^2}, which does not
 #'   assume normal errors? The original is half the regression sum of squares of
 #'   the squared residuals, each over their mean.

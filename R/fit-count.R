@@ -20,11 +20,10 @@
 #' @return A fit. A negative binomial's last coefficient is `log_theta`. A two-part
 #'   model's are prefixed `count_` and `zero_`, as in pscl.
 #' @details A negative binomial's standard errors use the observed information, as
-#'   Stata's do; `vcov = "expected"` gives those of `MASS::glm.nb()`. The deviance of
-#'   a plain Poisson is [glm()]'s, and every other is -2 times the log likelihood. An
-#'   inflated model's likelihood can have several peaks, so it is climbed from three
-#'   starts.
+#'   Stata's do; `vcov = "expected"` gives those of `MASS::glm.nb()`. With `zeros = "none"` the
+#'   deviance is that of [glm()] or `MASS::glm.nb()`.
 #' @inheritSection limited-responses Infinite estimates
+#' @inheritSection limited-responses Several peaks
 #' @seealso [overdispersion_test()], [rate_ratios()], and `plot(fit, "counts")`.
 #' @references DeMaris (2004), chapter 10.
 #'

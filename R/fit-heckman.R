@@ -24,6 +24,7 @@
 #'   unless `type` says otherwise. The model's test is the Wald test of the outcome's
 #'   slopes.
 #' @inheritSection limited-responses Infinite estimates
+#' @inheritSection limited-responses Several peaks
 #' @references DeMaris (2004), chapter 9.
 #'
 #' Greene, W. H. (1981). Sample selection bias as a specification error: comment.

@@ -16,11 +16,11 @@
 #'   some of the categorical predictors, as for [lm()]. `"dummy"` compares each
 #'   category with the first. `"effect"` compares each but the last with the
 #'   average of them all, as [contr.sum()] does, and names it.
-#' @param weight_type String: `"precision"`, `"frequency"` or `"sampling"`. Least
-#'   squares takes precision weights by default. Other models need it stated.
+#' @param weight_type String: `"precision"`, `"frequency"` or `"sampling"`. Only
+#'   [fit_wls()] has a default, which is precisions.
 #' @param vcov String: the variance that every standard error, test and interval
-#'   uses. One of `"model"`, `"observed"`, `"expected"`, `"HC0"` to `"HC3"`, and
-#'   `"robust"`. See [weights-and-errors].
+#'   uses. One of `"model"`, `"observed"`, `"expected"`, `"HC0"` to `"HC3"`,
+#'   `"robust"` and `"CR2"`. With clusters, `"model"` gives CR2. See [weights-and-errors].
 #' @param cluster One-sided formula, such as `~ school`: groups within which
 #'   errors may be correlated.
 #' @param tol Number: a column is aliased when the earlier ones leave less than

@@ -17,7 +17,9 @@
 #'   `drop1()` the default is every term that is not part of an interaction in the model.
 #' @param k Number: AIC's penalty for each parameter.
 #' @param scale,trace Not used. [step()] passes them.
-#' @return An `anova` table with the columns that [lm()] or [glm()] gives.
+#' @return An `anova` table with the columns that [lm()] or [glm()] gives. Where the models
+#'   have no deviance, or each its own theta, `-2 log L` takes the deviance's place. Under CR2,
+#'   `Den Df` has each test's second degrees of freedom.
 #'
 #' @details The nested F statistic is the drop in the error sum of squares per
 #'   added coefficient, over the largest model's mean square error. The

@@ -19,6 +19,8 @@
 #'   Such draws are counted, reported with a warning, and left out. If they are many,
 #'   the rest understate the uncertainty.
 #'
+#'   With under 50 clusters the intervals are too short, and it warns.
+#'
 #'   Frequency weights and grouped outcomes are drawn as their single cases.
 #'   Expressions such as `scale(x)` keep the constants of the whole data.
 #' @references Efron, B. and Tibshirani, R. J. (1993). *An Introduction to the

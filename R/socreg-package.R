@@ -26,7 +26,13 @@
 #' | `socreg_not_converged` | the maximum was not reached |
 #' | `socreg_empty_category` | no row has some category of the outcome, so it is left out |
 #' | `socreg_empty_cells` | empty text was treated as missing |
-#' | `socreg_similar_levels` | categories differ only in capitals or spaces |
+#' | `socreg_similar_levels` | categories differ only in capitals, spaces or Unicode form |
+#' | `socreg_labelled_values` | a column with value labels is used as a number |
+#' | `socreg_few_clusters` | a rule that needs many clusters is used on few |
+#' | `socreg_no_variance` | a robust variance is zero or negative, so it is `NA` |
+#' | `socreg_rival_peaks` | `start` led to a lower peak than the highest |
+#' | `socreg_fixed_predictors` | Clogg's test of change leaves out much of the variance |
+#' | `socreg_extreme_weights` | a weighted linear probability model has P near 0 or 1 |
 #' | `socreg_leverage_one` | one case fixes a coefficient, so it has no HC2 or HC3 error |
 #' | `socreg_not_estimable` | the data cannot determine a prediction, so it is `NA` |
 #' | `socreg_exact_fit` | least squares leaves no error, so its tests mean nothing |

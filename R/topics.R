@@ -13,13 +13,15 @@
 #' | `"frequency"` | the number of identical cases in the row | the rows repeated |
 #' | `"sampling"` | 1 over the chance of being sampled | `survey::svyglm()` |
 #'
-#' Least squares takes precision weights unless told otherwise. A likelihood
-#' model must be told, because census weights are whole numbers too, and read as
-#' frequencies they make standard errors far too small. It need not be told if
-#' every weight is 0 or 1, or if the outcome is a proportion of that many trials.
+#' [fit_wls()] takes precision weights unless told otherwise. Every other fitter must be
+#' told, because survey weights read as frequencies or precisions give wrong standard
+#' errors. It need not be told if every weight is 0 or 1, or if the outcome is a proportion
+#' of that many trials.
 #'
-#' A row of weight 0 counts for nothing, in the sample size too. Expressions such
-#' as `mean(x)` and `ns(x, 3)` in a formula see the rows and not their weights.
+#' A row of weight 0 counts for nothing, in the sample size too. Under frequency weights,
+#' expressions such as `mean(x)`, `scale(x)` and `ns(x, 3)` in a formula are those of the
+#' repeated rows, for up to 10,000,000 cases. Under other weights they are those of the rows,
+#' as in [lm()].
 #'
 #' Sampling weights give design-based errors for a design without strata, whose
 #' sampling units are the rows or the clusters. Tests are then Wald t and F
@@ -41,20 +43,39 @@
 #' | `"HC2"`, `"HC3"` | each squared score over \eqn{1 - h}, or over its square |
 #' | `"robust"` | Stata's: HC1 for least squares; else observed, times \eqn{n / (n - 1)} |
 #'
-#' A case of leverage 1, such as the only one in its category, has no HC2 or HC3
-#' term. The coefficients that it fixes get `NA`, and the others stand.
+#' A sandwich cannot measure the variance of what one case or one cluster alone determines,
+#' such as the dummy of a category with one case. Such a standard error is `NA`, as is one
+#' that is zero or negative, and a note gives the reason. The others stand.
 #'
 #' @section Clusters:
-#' `cluster = ~ school` adds the scores within each of \eqn{G} schools first. As
-#' in `sandwich::vcovCL()`, the variance is multiplied by \eqn{G / (G - 1)}, and
-#' for least squares by \eqn{(n - 1) / (n - p)} too. `~ school + year` clusters
-#' both ways. HC2 and HC3 cannot be clustered.
+#' `cluster = ~ school` adds the scores within each of \eqn{G} schools first. `~ state:year`
+#' makes a cluster of each combination, and `~ state + year` clusters both ways.
 #'
-#' Clustered t tests have \eqn{n - p} degrees of freedom, as `lmtest::coeftest()`
-#' gives. With `vcov = "robust"` they have Stata's \eqn{G - 1}, which is safer
-#' when clusters are few.
+#' | `vcov` | Variance | Degrees of freedom |
+#' |---|---|---|
+#' | left out, or `"CR2"` | each cluster's score times \eqn{(I - H B)^{-1/2}} | Satterthwaite's |
+#' | `"HC0"`, `"HC1"` | as `sandwich::vcovCL()` | \eqn{G - 1} |
+#' | `"robust"` | Stata's | \eqn{G - 1} for least squares, and otherwise z |
 #'
-#' @references White, H. (1980). A heteroskedasticity-consistent covariance matrix
+#' Here \eqn{H} is the cluster's own information. CR2 holds its level with as few as six
+#' clusters. Each coefficient, effect or prediction has its own degrees of freedom, and joint
+#' tests use Hotelling's approximation. For least squares it is clubSandwich's. It is limited
+#' to 1,000 columns that are not 0 in any one cluster.
+#'
+#' With `vcov` left out, Stata's factor and \eqn{G - 1} degrees of freedom stand in for CR2 in
+#' two cases: where clusters run both ways, and where there are 1,000 or more, none with
+#' leverages that sum to over 0.025. Sampling weights keep the design's variance. Every rule but
+#' CR2 warns if there are under 50 clusters, or if a few hold most of the information. The
+#' printout names the rule.
+#'
+#' @references Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for
+#' linear regression with multi-stage samples. *Survey Methodology*, 28, 169-181.
+#'
+#' Pustejovsky, J. E. and Tipton, E. (2018). Small-sample methods for cluster-robust variance
+#' estimation and hypothesis testing in fixed effects models. *Journal of Business and Economic
+#' Statistics*, 36, 672-683.
+#'
+#' White, H. (1980). A heteroskedasticity-consistent covariance matrix
 #' estimator and a direct test for heteroskedasticity. *Econometrica*, 48, 817-838.
 #'
 #' MacKinnon, J. G. and White, H. (1985). Some heteroskedasticity-consistent
@@ -80,13 +101,14 @@ NULL
 #' @section Columns:
 #' | Column | Treatment |
 #' |---|---|
-#' | labelled, from SPSS or Stata | numbers; `haven::as_factor(x)` makes categories |
+#' | labelled, from SPSS or Stata | numbers, with a warning if there are over two |
+#' | the same in `factor(x)` | categories, printed with their labels |
 #' | declared missing codes | missing, before any transformation |
 #' | `integer64` | numbers; IDs too long for a double stay distinct |
 #' | dates, date-times, durations | days, seconds, and the duration's own units |
 #' | text and factors | categories; unused levels are dropped |
 #' | empty text | missing, with a warning |
-#' | "Male" beside "male " | separate categories, with a warning |
+#' | "Male" beside "male ", or two Unicode forms | separate categories, with a warning |
 #' | numbers or dates read as text | an error that shows the values at fault |
 #' | an ID | an error, as is any model of over 5,000 columns |
 #' | infinite values | an error that names the rows |
@@ -107,7 +129,9 @@ NULL
 #' @section Where names are found:
 #' A name in the formula is sought in `data`, and then where the formula was
 #' written. One in `weights`, `subset` or `offset` is sought in `data`, and then
-#' where the call was written, so these can be passed through your own functions.
+#' where the call was written, so these can be passed through your own functions. A formula
+#' that reads another table with other rows, as `survey$y ~ survey$x` can, is an error. So is
+#' `x^2`, which a formula reads as `x`: write `I(x^2)`.
 #' @examples
 #' typed <- data.frame(score = c(3, 5, 4, 8), income = c("12", ".", "30", "41"))
 #' try(fit_ols(score ~ income, typed))
@@ -147,6 +171,13 @@ NULL
 #' `socreg_separation`, shows those coefficients as infinite, and gives the others at the
 #' limit. A parameter on its boundary (no overdispersion, no excess zeros, a correlation
 #' of 1) is reported in the same way, with class `socreg_boundary`.
+#'
+#' @section Several peaks:
+#' A scobit, Heckman or zero-inflated likelihood can have several peaks. The fit seeks them,
+#' reports the highest, and names up to three rivals under its table. A rival may be a limit at
+#' which the estimates are infinite, as when the excess zeros shrink to a few extreme cases.
+#' `fit$peaks` has the `log_likelihood` and a `start` for each, the reported one first. Given
+#' `start`, the fit is the peak that it leads to, with a warning if another is higher.
 #'
 #' @section Variances:
 #' The default is the observed information, which for a Poisson or multinomial is also the

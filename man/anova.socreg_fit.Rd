@@ -34,7 +34,9 @@ II), which is the table of an analysis of covariance.}
 \item{scale, trace}{Not used. \code{\link[=step]{step()}} passes them.}
 }
 \value{
-An \code{anova} table with the columns that \code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}} gives.
+An \code{anova} table with the columns that \code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}} gives. Where the models
+have no deviance, or each its own theta, \verb{-2 log L} takes the deviance's place. Under CR2,
+\verb{Den Df} has each test's second degrees of freedom.
 }
 \description{
 With one fit, \code{anova()} adds the terms in turn and tests each. With several, it

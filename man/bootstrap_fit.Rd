@@ -41,6 +41,8 @@ lacks a category, puts a parameter on its \code{boundary}, or has otherwise \cod
 Such draws are counted, reported with a warning, and left out. If they are many,
 the rest understate the uncertainty.
 
+With under 50 clusters the intervals are too short, and it warns.
+
 Frequency weights and grouped outcomes are drawn as their single cases.
 Expressions such as \code{scale(x)} keep the constants of the whole data.
 }

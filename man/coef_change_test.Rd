@@ -4,7 +4,7 @@
 \alias{coef_change_test}
 \title{Test whether coefficients change when predictors are added}
 \usage{
-coef_change_test(reduced, full, terms = NULL)
+coef_change_test(reduced, full, terms = NULL, method = c("scores", "clogg"))
 }
 \arguments{
 \item{reduced, full}{Fits on the same rows. The full model has every column of the
@@ -12,6 +12,8 @@ reduced one, and more.}
 
 \item{terms}{Character vector: the coefficients to test. The default is every
 shared slope.}
+
+\item{method}{String: \code{"scores"} or \code{"clogg"}.}
 }
 \value{
 An \code{htest} whose \code{estimate}, \code{stderr}, \code{statistic} and \code{p.value} have an
@@ -23,17 +25,20 @@ For each slope that two nested models share, tests the difference
 confound or mediate that one.
 }
 \details{
-The variance of \eqn{d} is that of Clogg, Petkova and Haritou. For a
+\code{"scores"} takes the variance from each case's, or cluster's, contributions to
+both fits. It tests whether the coefficient changes in the population.
+
+A coefficient of a logit or probit equation is relative to a latent error, so it grows
+when a predictor is added even if that is unrelated to the others. The \code{split} table
+takes \eqn{d} apart as Karlson, Holm and Breen do: \code{confounding} is the change on the
+full model's scale, and \code{rescaling} is the rest. For such a coefficient the estimate
+that is tested is the confounding.
+
+\code{"clogg"} tests \eqn{d} with the variance of Clogg, Petkova and Haritou, which holds the
+predictors fixed: with one added predictor, it is the test of that predictor. For a
 linear model it is \eqn{V_f - V_r \, MSE_f / MSE_r}. For a likelihood model it is
 \eqn{V_f + V_r J V_r - 2 V_r}, where \eqn{J} is the shared columns' block of the
-full model's information. Under robust or clustered errors or sampling weights,
-for all but logit, probit and cloglog, and wherever that formula is not positive, it
-comes from the two fits' scores together.
-
-A binary model's coefficients are relative to its latent error, so they grow
-when a predictor is added even if it is unrelated to the others. The \code{split}
-table takes \eqn{d} apart as Karlson, Holm and Breen do: \code{confounding} is the
-change on the full model's scale, with its own test, and \code{rescaling} is the rest.
+full model's information. It warns where that is far below the scores' variance.
 }
 \examples{
 # How much of the gap between women and men does rank account for?

@@ -61,6 +61,10 @@ otherwise the rows with positive weight. Grouped data have the log
 likelihood and deviance of their single cases, so \code{AIC()} and \code{BIC()} do not
 depend on how the data were grouped.
 
+A deviance is twice the log likelihood's distance from that of a model that fits every
+case exactly. Censored, selected, truncated and two-part models have no such model:
+\code{deviance()} gives -2 times their log likelihood, and printouts call it \verb{-2 log L}.
+
 Sampling weights give no true likelihood, so \code{logLik()}, \code{AIC()} and \code{BIC()}
 refuse them. The deviance then has the weights scaled to average 1.
 
@@ -69,9 +73,9 @@ refuse them. The deviance then has the weights scaled to average 1.
 \section{What a fit holds}{
 
 A fit holds the variables of its model and no other column, nor anything else
-from the function that made it. It holds them whole, with the rows that
-\code{subset} or missing values left out, so filter the data first if those rows
-must not be shared. \code{\link[=saveRDS]{saveRDS()}} saves all that a fit needs.
+from the function that made it. Of the rows that \code{subset} left out it holds only
+their number, and any summary that the formula took from the whole data, such as \code{mean(x)}
+or a spline's knots. Rows with missing values stay. \code{\link[=saveRDS]{saveRDS()}} saves all that a fit needs.
 
 The variables are shared with the data and not copied. If data.table changes
 them in place, methods that read them stop with a \code{socreg_data_changed} error.

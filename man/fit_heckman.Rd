@@ -52,12 +52,12 @@ some of the categorical predictors, as for \code{\link[=lm]{lm()}}. \code{"dummy
 category with the first. \code{"effect"} compares each but the last with the
 average of them all, as \code{\link[=contr.sum]{contr.sum()}} does, and names it.}
 
-\item{weight_type}{String: \code{"precision"}, \code{"frequency"} or \code{"sampling"}. Least
-squares takes precision weights by default. Other models need it stated.}
+\item{weight_type}{String: \code{"precision"}, \code{"frequency"} or \code{"sampling"}. Only
+\code{\link[=fit_wls]{fit_wls()}} has a default, which is precisions.}
 
 \item{vcov}{String: the variance that every standard error, test and interval
-uses. One of \code{"model"}, \code{"observed"}, \code{"expected"}, \code{"HC0"} to \code{"HC3"}, and
-\code{"robust"}. See \link{weights-and-errors}.}
+uses. One of \code{"model"}, \code{"observed"}, \code{"expected"}, \code{"HC0"} to \code{"HC3"},
+\code{"robust"} and \code{"CR2"}. With clusters, \code{"model"} gives CR2. See \link{weights-and-errors}.}
 
 \item{cluster}{One-sided formula, such as \code{~ school}: groups within which
 errors may be correlated.}
@@ -96,6 +96,15 @@ predictor has only zeros, the likelihood has no maximum. The fit warns with clas
 \code{socreg_separation}, shows those coefficients as infinite, and gives the others at the
 limit. A parameter on its boundary (no overdispersion, no excess zeros, a correlation
 of 1) is reported in the same way, with class \code{socreg_boundary}.
+}
+
+\section{Several peaks}{
+
+A scobit, Heckman or zero-inflated likelihood can have several peaks. The fit seeks them,
+reports the highest, and names up to three rivals under its table. A rival may be a limit at
+which the estimates are infinite, as when the excess zeros shrink to a few extreme cases.
+\code{fit$peaks} has the \code{log_likelihood} and a \code{start} for each, the reported one first. Given
+\code{start}, the fit is the peak that it leads to, with a warning if another is higher.
 }
 
 \examples{

@@ -42,11 +42,11 @@ some of the categorical predictors, as for \code{\link[=lm]{lm()}}. \code{"dummy
 category with the first. \code{"effect"} compares each but the last with the
 average of them all, as \code{\link[=contr.sum]{contr.sum()}} does, and names it.}
 
-\item{weight_type}{String: \code{"precision"}, \code{"frequency"} or \code{"sampling"}. Least
-squares takes precision weights by default. Other models need it stated.}
+\item{weight_type}{String: \code{"precision"}, \code{"frequency"} or \code{"sampling"}. Only
+\code{\link[=fit_wls]{fit_wls()}} has a default, which is precisions.}
 
 \item{vcov}{String, as for \code{\link[=fit_ols]{fit_ols()}}. The default is \code{"HC1"}, because the
-errors cannot have equal variances, or design-based under sampling weights.
+errors cannot have equal variances, unless there are clusters or sampling weights.
 \code{"model"} gives \code{\link[=lm]{lm()}}'s standard errors, as in the book's Table 7.1.}
 
 \item{cluster}{One-sided formula, such as \code{~ school}: groups within which
@@ -58,8 +58,8 @@ second of two categories. Any other coding, such as 1 and 2, needs it.}
 
 \item{method}{String: \code{"ols"}, or \code{"wls"} for Goldberger's two steps, which
 weight each row by \eqn{1 / (\hat P (1 - \hat P))} from the OLS fit. A row
-with \eqn{\hat P} outside (0, 1) is kept, and weighted as if it were 0.01 or
-0.99.}
+with \eqn{\hat P} under 0.01 or over 0.99 is kept, and weighted as if it were on that
+bound. It warns if many are near 0 or 1.}
 }
 \value{
 A fit, for use with \link[=summary.socreg_fit]{summary()},

@@ -46,12 +46,12 @@ some of the categorical predictors, as for \code{\link[=lm]{lm()}}. \code{"dummy
 category with the first. \code{"effect"} compares each but the last with the
 average of them all, as \code{\link[=contr.sum]{contr.sum()}} does, and names it.}
 
-\item{weight_type}{String: \code{"precision"}, \code{"frequency"} or \code{"sampling"}. Least
-squares takes precision weights by default. Other models need it stated.}
+\item{weight_type}{String: \code{"precision"}, \code{"frequency"} or \code{"sampling"}. Only
+\code{\link[=fit_wls]{fit_wls()}} has a default, which is precisions.}
 
 \item{vcov}{String: the variance that every standard error, test and interval
-uses. One of \code{"model"}, \code{"observed"}, \code{"expected"}, \code{"HC0"} to \code{"HC3"}, and
-\code{"robust"}. See \link{weights-and-errors}.}
+uses. One of \code{"model"}, \code{"observed"}, \code{"expected"}, \code{"HC0"} to \code{"HC3"},
+\code{"robust"} and \code{"CR2"}. With clusters, \code{"model"} gives CR2. See \link{weights-and-errors}.}
 
 \item{cluster}{One-sided formula, such as \code{~ school}: groups within which
 errors may be correlated.}

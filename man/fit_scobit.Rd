@@ -43,12 +43,12 @@ some of the categorical predictors, as for \code{\link[=lm]{lm()}}. \code{"dummy
 category with the first. \code{"effect"} compares each but the last with the
 average of them all, as \code{\link[=contr.sum]{contr.sum()}} does, and names it.}
 
-\item{weight_type}{String: \code{"precision"}, \code{"frequency"} or \code{"sampling"}. Least
-squares takes precision weights by default. Other models need it stated.}
+\item{weight_type}{String: \code{"precision"}, \code{"frequency"} or \code{"sampling"}. Only
+\code{\link[=fit_wls]{fit_wls()}} has a default, which is precisions.}
 
 \item{vcov}{String: the variance that every standard error, test and interval
-uses. One of \code{"model"}, \code{"observed"}, \code{"expected"}, \code{"HC0"} to \code{"HC3"}, and
-\code{"robust"}. See \link{weights-and-errors}.}
+uses. One of \code{"model"}, \code{"observed"}, \code{"expected"}, \code{"HC0"} to \code{"HC3"},
+\code{"robust"} and \code{"CR2"}. With clusters, \code{"model"} gives CR2. See \link{weights-and-errors}.}
 
 \item{cluster}{One-sided formula, such as \code{~ school}: groups within which
 errors may be correlated.}
@@ -57,8 +57,8 @@ errors may be correlated.}
 label, whose probability is modelled. The default is 1, \code{TRUE}, or the
 second of two categories. Any other coding, such as 1 and 2, needs it.}
 
-\item{start}{Numeric vector: one more place from which to seek the maximum,
-with \code{log_alpha} last.}
+\item{start}{Numeric vector of starting values, with \code{log_alpha} last. The fit is the
+peak that they lead to, if they lead to one.}
 
 \item{control}{List of \code{max_iterations} (200) and \code{tolerance} (1e-8). The fit
 has converged when no coefficient's step changes any row's \eqn{x'b} by more
@@ -78,7 +78,8 @@ Estimating \eqn{\alpha} lets the data move that point.
 The likelihood can have several peaks, but has only one for a given
 \eqn{\alpha}. So it is profiled from \eqn{\log\alpha = -12} to 12, each peak
 is climbed, and the highest is compared with the two limits. On large data
-a subsample first rules out the stretches that lie far below the best.
+a subsample first rules out the stretches that lie far below the best. The printout
+names any \link[=limited-responses]{other peak}.
 
 Often a limit is highest, and the fit warns with class \code{socreg_boundary}:
 \itemize{

@@ -25,8 +25,9 @@ The groups end at the quantiles of \code{quantile(type = 2)} and are closed
 on the right, as in Stata. Cases with the same probability stay in one group,
 so there may be fewer groups, and the order of the rows never matters.
 
-With clusters or sampling weights the chi-squared is not valid, and Archer and
-Lemeshow's F test of the groups' mean residuals takes its place.
+With clusters or sampling weights the chi-squared is not valid. The groups' squared
+residuals are then referred to F, with Rao and Scott's second-order correction for the
+design and for the estimated coefficients.
 
 A multinomial fit is grouped by the probability of not being in the reference
 category, and has those df for each other category (Fagerland and others 2008).
@@ -43,6 +44,6 @@ Hosmer, D. W. and Lemeshow, S. (1980). Goodness of fit tests for the
 multiple logistic regression model. \emph{Communications in Statistics}, A9,
 1043-1069.
 
-Archer, K. J. and Lemeshow, S. (2006). Goodness-of-fit test for a logistic
-regression model fitted using survey sample data. \emph{Stata Journal}, 6, 97-105.
+Rao, J. N. K. and Scott, A. J. (1984). On chi-squared tests for multiway contingency
+tables with cell proportions estimated from survey data. \emph{Annals of Statistics}, 12, 46-60.
 }

@@ -39,6 +39,15 @@ limit. A parameter on its boundary (no overdispersion, no excess zeros, a correl
 of 1) is reported in the same way, with class \code{socreg_boundary}.
 }
 
+\section{Several peaks}{
+
+A scobit, Heckman or zero-inflated likelihood can have several peaks. The fit seeks them,
+reports the highest, and names up to three rivals under its table. A rival may be a limit at
+which the estimates are infinite, as when the excess zeros shrink to a few extreme cases.
+\code{fit$peaks} has the \code{log_likelihood} and a \code{start} for each, the reported one first. Given
+\code{start}, the fit is the peak that it leads to, with a warning if another is higher.
+}
+
 \section{Variances}{
 
 The default is the observed information, which for a Poisson or multinomial is also the

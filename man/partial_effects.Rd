@@ -27,7 +27,8 @@ rows. \code{"means"} is short for \code{others = "means"}.}
 
 \item{change}{String, for numeric predictors: \code{"derivative"} for the slope of the
 curve; \code{"unit"} for the impact of one more unit; \code{"sd"} for that of one more
-standard deviation. A categorical predictor gives each level less the first.}
+standard deviation. A categorical predictor gives each level less the first. A 0/1
+column goes from 0 to 1, unless \code{"derivative"} or \code{"sd"} is asked for.}
 
 \item{others}{String: \code{"observed"} averages the effect over the cases. \code{"means"}
 gives the effect for one case with the other predictors at their means.}
@@ -42,7 +43,8 @@ gives the effect for one case with the other predictors at their means.}
 \value{
 A data frame of \code{term}, \code{contrast}, the values in \code{at}, \code{estimate},
 \code{std.error}, \code{statistic}, \code{p.value}, \code{conf.low} and \code{conf.high}. Where several
-categories or counts are predicted, \code{category} says which.
+categories or counts are predicted, \code{category} says which. Under CR2, \code{df} has each
+effect's degrees of freedom.
 }
 \description{
 How the outcome's mean, or the event's probability, changes with each predictor.
@@ -56,9 +58,11 @@ was asked for; scobit's include the uncertainty of alpha. Averages use frequency
 and sampling weights, and not precision weights.
 
 A number that enters only as categories, as in \code{factor(x)} or \code{cut(x, 3)}, is
-treated as categorical. A plain 0/1 column is a number. A derivative ignores
-jumps, such as that of \code{x > 40}. An effect that the data cannot determine, as
-under separation, is \code{NA}, or an error if it was asked for by name.
+treated as categorical. A derivative ignores jumps, such as that of \code{x > 40}.
+
+Where coefficients are aliased or infinite, an effect is given if every way of reaching
+the best fit leads to the same value, and is otherwise \code{NA}. A probability that has gone
+to 0 or 1 has no standard error.
 }
 \examples{
 curve <- fit_ols(salary ~ years_since_phd * sex + I(years_since_phd^2), professors)

@@ -9,7 +9,7 @@ plot_effect(
   variable = NULL,
   by = NULL,
   at = NULL,
-  others = c("means", "observed"),
+  others = c("observed", "means"),
   level = 0.95,
   type = "response",
   counts = NULL,
@@ -27,8 +27,8 @@ values chosen as in \code{\link[=adjusted_means]{adjusted_means()}}.}
 \item{at}{Named list: the values of \code{variable} or \code{by}, or one value for any
 other predictor.}
 
-\item{others}{String: hold the other predictors at their \code{"means"}, or average
-over them as \code{"observed"}.}
+\item{others}{String: average over the other predictors as \code{"observed"}, as
+\code{\link[=adjusted_means]{adjusted_means()}} does, or hold them at their \code{"means"}.}
 
 \item{level}{Number: the confidence level, or \code{NULL} for no bands.}
 
@@ -44,8 +44,8 @@ The plotted data, invisibly: \code{series}, \code{x}, \code{estimate}, \code{con
 \description{
 Plots the fitted mean or probability against one predictor, with its confidence
 band, or with bars for a categorical predictor. \code{by} draws a curve for each value
-of another predictor, which shows an interaction. A list of fits draws one for
-each model.
+of another predictor, which shows an interaction. A group's curve covers the range of
+its own cases. A list of fits draws one for each model.
 }
 \examples{
 pay <- fit_ols(salary ~ poly(years_since_phd, 2) * discipline, professors)

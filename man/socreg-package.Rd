@@ -35,7 +35,13 @@ has a class for its cause. The warnings are:\tabular{ll}{
    \code{socreg_not_converged} \tab the maximum was not reached \cr
    \code{socreg_empty_category} \tab no row has some category of the outcome, so it is left out \cr
    \code{socreg_empty_cells} \tab empty text was treated as missing \cr
-   \code{socreg_similar_levels} \tab categories differ only in capitals or spaces \cr
+   \code{socreg_similar_levels} \tab categories differ only in capitals, spaces or Unicode form \cr
+   \code{socreg_labelled_values} \tab a column with value labels is used as a number \cr
+   \code{socreg_few_clusters} \tab a rule that needs many clusters is used on few \cr
+   \code{socreg_no_variance} \tab a robust variance is zero or negative, so it is \code{NA} \cr
+   \code{socreg_rival_peaks} \tab \code{start} led to a lower peak than the highest \cr
+   \code{socreg_fixed_predictors} \tab Clogg's test of change leaves out much of the variance \cr
+   \code{socreg_extreme_weights} \tab a weighted linear probability model has P near 0 or 1 \cr
    \code{socreg_leverage_one} \tab one case fixes a coefficient, so it has no HC2 or HC3 error \cr
    \code{socreg_not_estimable} \tab the data cannot determine a prediction, so it is \code{NA} \cr
    \code{socreg_exact_fit} \tab least squares leaves no error, so its tests mean nothing \cr

@@ -11,13 +11,14 @@ socreg fits the right one or stops with the reason.
 \section{Columns}{
 \tabular{ll}{
    Column \tab Treatment \cr
-   labelled, from SPSS or Stata \tab numbers; \code{haven::as_factor(x)} makes categories \cr
+   labelled, from SPSS or Stata \tab numbers, with a warning if there are over two \cr
+   the same in \code{factor(x)} \tab categories, printed with their labels \cr
    declared missing codes \tab missing, before any transformation \cr
    \code{integer64} \tab numbers; IDs too long for a double stay distinct \cr
    dates, date-times, durations \tab days, seconds, and the duration's own units \cr
    text and factors \tab categories; unused levels are dropped \cr
    empty text \tab missing, with a warning \cr
-   "Male" beside "male " \tab separate categories, with a warning \cr
+   "Male" beside "male ", or two Unicode forms \tab separate categories, with a warning \cr
    numbers or dates read as text \tab an error that shows the values at fault \cr
    an ID \tab an error, as is any model of over 5,000 columns \cr
    infinite values \tab an error that names the rows \cr
@@ -44,7 +45,9 @@ transformation that a missing value would spoil, such as \code{poly(x, 2)} or
 
 A name in the formula is sought in \code{data}, and then where the formula was
 written. One in \code{weights}, \code{subset} or \code{offset} is sought in \code{data}, and then
-where the call was written, so these can be passed through your own functions.
+where the call was written, so these can be passed through your own functions. A formula
+that reads another table with other rows, as \code{survey$y ~ survey$x} can, is an error. So is
+\code{x^2}, which a formula reads as \code{x}: write \code{I(x^2)}.
 }
 
 \examples{

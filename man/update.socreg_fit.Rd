@@ -2,31 +2,40 @@
 % Please edit documentation in R/fit-update.R
 \name{update.socreg_fit}
 \alias{update.socreg_fit}
+\alias{model_data}
 \title{Change a model and fit it again}
 \usage{
 \method{update}{socreg_fit}(object, formula., ..., evaluate = TRUE)
+
+model_data(fit)
 }
 \arguments{
-\item{object}{A socreg fit.}
+\item{object, fit}{A socreg fit.}
 
 \item{formula.}{Formula: the changes, in which \code{.} stands for what was there.}
 
-\item{...}{Other arguments of the fitter to change, by name.}
+\item{...}{Other arguments of the fitter to change, by name. \code{data = model_data(fit)}
+asks for the fit's own variables, weights and clusters.}
 
 \item{evaluate}{Logical: fit the model, or else return its call?}
 }
 \value{
-A fit, or a call.
+A fit, or a call. \code{model_data()} gives a data frame of the columns that the
+model's variables are computed from, as they were fitted.
 }
 \description{
-Runs the fit's call again with the changes that you name, and no others. Every other
-argument keeps the value that it had, so a fit that was saved, or made in a loop or
-a function, is safe to update.
+What is written in the \code{update()} call is read now, and everything else keeps the value
+that it had in the fit. So a fit that was saved, or made in a loop or a function, is
+safe to update.
 }
 \details{
-The data are found by their name, and may have gained columns. If the model's own
-columns there have changed, or the data are gone, the fit's own variables are used.
-To fit the changed data, pass them as \code{data}.
+The data are found by their name, and may have gained columns.
+\itemize{
+\item If that name is gone, or now belongs to another environment, the fit's own variables
+serve.
+\item If the model's columns have changed under that name, \code{update()} stops and shows the
+call for each meaning. A bare \code{update(fit)} takes the changed data.
+}
 }
 \examples{
 fit <- fit_ols(salary ~ years_since_phd, professors)

@@ -18,13 +18,15 @@ The three types give the same coefficients and different standard errors.\tabula
 }
 
 
-Least squares takes precision weights unless told otherwise. A likelihood
-model must be told, because census weights are whole numbers too, and read as
-frequencies they make standard errors far too small. It need not be told if
-every weight is 0 or 1, or if the outcome is a proportion of that many trials.
+\code{\link[=fit_wls]{fit_wls()}} takes precision weights unless told otherwise. Every other fitter must be
+told, because survey weights read as frequencies or precisions give wrong standard
+errors. It need not be told if every weight is 0 or 1, or if the outcome is a proportion
+of that many trials.
 
-A row of weight 0 counts for nothing, in the sample size too. Expressions such
-as \code{mean(x)} and \code{ns(x, 3)} in a formula see the rows and not their weights.
+A row of weight 0 counts for nothing, in the sample size too. Under frequency weights,
+expressions such as \code{mean(x)}, \code{scale(x)} and \code{ns(x, 3)} in a formula are those of the
+repeated rows, for up to 10,000,000 cases. Under other weights they are those of the rows,
+as in \code{\link[=lm]{lm()}}.
 
 Sampling weights give design-based errors for a design without strata, whose
 sampling units are the rows or the clusters. Tests are then Wald t and F
@@ -48,20 +50,32 @@ coefficients, and \eqn{h} is a case's leverage.\tabular{ll}{
 }
 
 
-A case of leverage 1, such as the only one in its category, has no HC2 or HC3
-term. The coefficients that it fixes get \code{NA}, and the others stand.
+A sandwich cannot measure the variance of what one case or one cluster alone determines,
+such as the dummy of a category with one case. Such a standard error is \code{NA}, as is one
+that is zero or negative, and a note gives the reason. The others stand.
 }
 
 \section{Clusters}{
 
-\code{cluster = ~ school} adds the scores within each of \eqn{G} schools first. As
-in \code{sandwich::vcovCL()}, the variance is multiplied by \eqn{G / (G - 1)}, and
-for least squares by \eqn{(n - 1) / (n - p)} too. \code{~ school + year} clusters
-both ways. HC2 and HC3 cannot be clustered.
+\code{cluster = ~ school} adds the scores within each of \eqn{G} schools first. \code{~ state:year}
+makes a cluster of each combination, and \code{~ state + year} clusters both ways.\tabular{lll}{
+   \code{vcov} \tab Variance \tab Degrees of freedom \cr
+   left out, or \code{"CR2"} \tab each cluster's score times \eqn{(I - H B)^{-1/2}} \tab Satterthwaite's \cr
+   \code{"HC0"}, \code{"HC1"} \tab as \code{sandwich::vcovCL()} \tab \eqn{G - 1} \cr
+   \code{"robust"} \tab Stata's \tab \eqn{G - 1} for least squares, and otherwise z \cr
+}
 
-Clustered t tests have \eqn{n - p} degrees of freedom, as \code{lmtest::coeftest()}
-gives. With \code{vcov = "robust"} they have Stata's \eqn{G - 1}, which is safer
-when clusters are few.
+
+Here \eqn{H} is the cluster's own information. CR2 holds its level with as few as six
+clusters. Each coefficient, effect or prediction has its own degrees of freedom, and joint
+tests use Hotelling's approximation. For least squares it is clubSandwich's. It is limited
+to 1,000 columns that are not 0 in any one cluster.
+
+With \code{vcov} left out, Stata's factor and \eqn{G - 1} degrees of freedom stand in for CR2 in
+two cases: where clusters run both ways, and where there are 1,000 or more, none with
+leverages that sum to over 0.025. Sampling weights keep the design's variance. Every rule but
+CR2 warns if there are under 50 clusters, or if a few hold most of the information. The
+printout names the rule.
 }
 
 \examples{
@@ -71,6 +85,13 @@ passengers <- as.data.frame(Titanic)
 fit_logit(Survived ~ Class + Sex, passengers, weights = Freq, weight_type = "frequency")
 }
 \references{
+Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for
+linear regression with multi-stage samples. \emph{Survey Methodology}, 28, 169-181.
+
+Pustejovsky, J. E. and Tipton, E. (2018). Small-sample methods for cluster-robust variance
+estimation and hypothesis testing in fixed effects models. \emph{Journal of Business and Economic
+Statistics}, 36, 672-683.
+
 White, H. (1980). A heteroskedasticity-consistent covariance matrix
 estimator and a direct test for heteroskedasticity. \emph{Econometrica}, 48, 817-838.
 

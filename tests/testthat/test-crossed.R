@@ -13,7 +13,7 @@ every_model <- c(
 )
 
 survey <- limited_survey(240, seed = 5)
-survey$skewed <- withr::with_seed(4, runif(240) < 1 - (1 + exp(3 * survey$x))^-0.5)
+survey$skewed <- withr::with_seed(5, runif(240) < 1 - (1 + exp(3 * survey$x))^-0.5)
 survey$twice <- 2 * survey$z
 survey$shift <- survey$age / 200
 repeated <- survey[rep(1:240, survey$count), ]
