@@ -167,10 +167,13 @@ corrected_calibration <- function(fit, group) {
     engine_totals(model, fit$finite_solution, "mean", FALSE)$gradient
   }, numeric(nrow(fit$bread)))
   influences <- residuals - row_influences(fit, t(matrix(gradients, nrow(fit$bread)))) * is_open
+  influences <- influences - outer(weights / frame$total_weight + 0 * p, colSums(influences))
   kept <- scale > 0
   covariance <- summed_covariance(frame, influences)[kept, kept] / tcrossprod(scale[kept])
   units <- min(if (is.null(frame$cluster)) frame$n else vapply(frame$cluster, count_clusters, 0L, frame))
+  # Huynh and Feldt's (1976) correction, as few units make the eigenvalues seem too uneven.
   df <- sum(diag(covariance))^2 / sum(covariance^2)
+  df <- min(sum(kept) - 1, if (units - 1 > df) (units * df - 2) / (units - 1 - df))
   statistic <- sum((colSums(residuals) / scale)[kept]^2) / sum(diag(covariance))
   test_result("F", statistic, c(df, df * (units - 1)))
 }

@@ -120,7 +120,7 @@ scenarios <- list(
   probit = plain_scenario(function(index, u) as.integer(index + qnorm(u()) > 0.3), fit_probit),
   cloglog = plain_scenario(function(index, u) as.integer(u() < -expm1(-exp(index - 1))), fit_cloglog),
   scobit = function(d, u, k) {
-    d$y <- as.integer(u() < 1 - (1 + exp((2.5 + 2 * k) * d$x + d$z))^-(1 - 0.8 * k))
+    d$y <- as.integer(u() < 1 - (1 + exp((2.5 + 7.5 * k) * (d$x + 0.4 * d$z) + 8 * k))^-(1 - 0.9 * k))
     list(data = d, tests = function(fit) {
       main <- fit(fit_scobit, y ~ x + z)
       list(

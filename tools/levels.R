@@ -81,7 +81,6 @@ table <- do.call(rbind, parallel::mclapply(seq_len(nrow(jobs)), function(job) {
   )
 }, mc.cores = cores, mc.preschedule = FALSE))
 
-saveRDS(table, "/tmp/levels.rds") # TMP
 if (length(arguments) < 3 && draws >= 2000) write.csv(table, "vignettes/levels.csv", row.names = FALSE)
 is_given <- table$none < 95
 is_high <- is_given & table$level > 7.5 & table$warned < 50

@@ -54,7 +54,9 @@ test_that("a complex sample gets Rao and Scott's F, from the groups' corrected r
     totals <- survey::svytotal(sweep(left * (data$event - p), 2, scale, "/"), design)
     trace <- sum(diag(vcov(totals)))
     expect_close(test$statistic, sum(coef(totals)^2) / trace, 0.02)
-    expect_close(test$parameter, trace^2 / sum(vcov(totals)^2) * c(1, survey::degf(design)), 0.05)
+    raw <- trace^2 / sum(vcov(totals)^2)
+    df <- survey::degf(design)
+    expect_close(test$parameter, min(4, ((df + 1) * raw - 2) / (df - raw)) * c(1, df), 0.05)
   }
 })
 
