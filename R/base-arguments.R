@@ -1,20 +1,21 @@
 # Checks of the arguments that users pass.
 
-#' Refuse whatever landed in the calling function's dots
-#' @param ... The caller's dots, which are not evaluated.
+#' Refuse whatever landed in a function's dots
+#' @param .owner That function.
+#' @param ... Its dots, which are not evaluated.
 #' @noRd
-check_dots <- function(...) {
+check_dots <- function(.owner, ...) {
   if (...length() == 0) {
     return(invisible())
   }
-  name <- names(as.list(substitute(list(...))))[2]
-  if (is.null(name) || !nzchar(name)) {
+  name <- ...names()[1]
+  if (is.null(name) || name %in% c("", NA)) {
     abort(
       "bad_argument", "An argument has no name, and no place is left for it.",
       i = "Name it, as in {.code weights = w}."
     )
   }
-  known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
+  known <- setdiff(names(formals(.owner)), "...")
   abort(
     "bad_argument", "There is no argument {.arg {name}}.",
     if (name == "firth") {
@@ -90,21 +91,6 @@ check_level <- function(level) {
   level
 }
 
-#' A fit of this package, in the present format. Use the result, not the argument.
-#' @param fit The user's value.
-#' @param name String: the argument's name.
-#' @noRd
-check_fit <- function(fit, name = deparse(substitute(fit))) {
-  if (!inherits(fit, "socreg_fit")) {
-    abort(
-      "bad_argument",
-      "{.arg {name}} must be a socreg fit, not {kind_of(fit)}.",
-      i = "Make one with {.fn fit_ols}, {.fn fit_logit} or another fitter."
-    )
-  }
-  if (identical(.subset2(fit, "format_version"), format_version)) fit else upgrade_fit(fit)
-}
-
 #' Positions of coefficients given by name or number
 #' @param parm Character or numeric vector.
 #' @param names Character vector: all the coefficients' names.
@@ -132,64 +118,6 @@ check_one_sided <- function(value, name = deparse(substitute(value))) {
     )
   }
   value
-}
-
-#' A fit of a kind for which a statistic is defined, with its data intact
-#' @param fit The user's value.
-#' @param classes Character vector: the classes allowed.
-#' @param what String: the statistic, to start a sentence.
-#' @param kind String: those classes in words.
-#' @noRd
-check_kind <- function(fit, classes, what, kind) {
-  fit <- check_intact(fit)
-  if (!inherits(fit, classes)) {
-    abort(
-      "invalid_statistic", "{what} applies only to {kind}.",
-      x = "This fit is: {model_title(fit)}."
-    )
-  }
-  fit
-}
-
-#' A linear fit by ordinary or weighted least squares
-#' @inheritParams check_kind
-#' @noRd
-check_linear <- function(fit, what) {
-  fit <- check_kind(fit, c("socreg_ols", "socreg_wls", "socreg_lpm"), what, "linear least squares")
-}
-
-#' A model of a binary outcome
-#' @inheritParams check_kind
-#' @noRd
-check_binary <- function(fit, what) {
-  fit <- check_kind(fit, c("socreg_binary", "socreg_lpm"), what, "models of a binary outcome")
-}
-
-#' Refuse inference from estimates that are biased on purpose
-#' @inheritParams check_kind
-#' @noRd
-check_unbiased <- function(fit, what) {
-  if (!is.null(fit$shrinkage)) {
-    abort(
-      "invalid_statistic",
-      "{what} is not valid for ridge or principal components estimates, which
-       are biased on purpose.",
-      i = "Use the least squares fit, from {.fn fit_ols}, for inference."
-    )
-  }
-}
-
-#' Refuse a fit that has some infinite coefficients, or none at all
-#' @inheritParams check_kind
-#' @noRd
-check_finite_fit <- function(fit, what) {
-  if (!is.null(fit$separation) || has_no_index(fit)) {
-    notice <- c(fit$notices$separation, fit$notices$boundary)
-    abort(
-      "invalid_statistic", "{what} needs finite coefficients.",
-      x = "{notice[1]}", i = "{notice[2]}"
-    )
-  }
 }
 
 #' Run code, and put the session's random stream back as it was

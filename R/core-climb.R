@@ -1,131 +1,57 @@
-# The estimator that the models of chapters 8 to 10 share. Each names its `kind`,
-# a list of what is particular to it:
-#   title(fit)       what printouts call it
-#   starts(fit, model)  a list of starting values; the best maximum is kept
-#   scout(fit, model, best)  further climbs, where the likelihood can have several peaks
-#   condense(fit)    `y` and `weights` of a few rows that fit the null model alike
-#   targets(fit)     what it can predict (see infer-targets.R)
-#   outcome(fit)     the heading's line on the outcome
-#   statistics(fit)  the lines on its ancillary parameters
-#   tests(fit)       functions that test its empirical consistency
-#   draw(fit, index) a simulated outcome, given the rows' indexes
-# A fit's `constants` are the family's responses after the first, such as limits.
+# The one estimator of every likelihood: climb from the model's starts, choose among the
+# peaks, follow a likelihood that has no maximum, and fit the null model.
 
-#' The description of a fit's kind
-#' @param fit A fit.
-#' @noRd
-model_kind <- function(fit) {
-  switch(.subset2(fit, "kind"),
-    multinomial = multinomial_kind,
-    ordinal = ordinal_kind,
-    censored = censored_kind,
-    heckman = heckman_kind,
-    count = count_kind
-  )
-}
-
-#' An unfinished fit of one of those kinds, with its first index alone
-#' @inheritParams new_fit
-#' @param kind String.
-#' @param control The user's value.
-#' @noRd
-new_limited_fit <- function(request, kind, family, classes, code_outcome, control, ...) {
-  new_fit(
-    request, family, c(classes, "socreg_limited", "socreg_likelihood"), code_outcome,
-    kind = kind, firth = FALSE, control = read_control(control), information = "observed", ...
-  )
-}
-
-#' Estimate such a fit, given all its indexes
-#' @param fit An unfinished fit.
-#' @param indexes List of indexes.
-#' @param start The user's value.
-#' @noRd
-finish_limited_fit <- function(fit, indexes, start) {
-  fit$indexes <- indexes
-  names <- coefficient_names(fit)
-  if (length(names) > column_limit) {
-    abort(
-      "too_many_columns",
-      "The model needs {format_count(length(names))} coefficients, and the limit is
-       {format_count(column_limit)}.",
-      i = "Use fewer predictors, or merge categories."
-    )
-  }
-  check_distinct_names(names, length(fit_design(fit)$names))
-  fit$start <- read_start(start, names)
-  finish_fit(fit)
-}
-
-#' Refuse a predictor that has the name of one of the model's other parameters
-#' @param names Character vector: the coefficients' names.
-#' @param first Integer: how many are the first equation's.
-#' @noRd
-check_distinct_names <- function(names, first) {
-  for (name in names[duplicated(names) & seq_along(names) > first]) {
-    abort(
-      "bad_variable", "Two coefficients would be named {.var {name}}.", i = "Rename the predictor."
-    )
-  }
-}
-
-#' The second index of a two-part model: its own formula's, or else the first's
-#' @param fit An unfinished fit.
-#' @param prefix,title Strings.
-#' @noRd
-second_index <- function(fit, prefix, title) {
-  own <- fit$parts$second %||% fit$parts$selection
-  design <- own %||% fit_design(fit)
-  design$takes_offset <- FALSE
-  list(design = design, prefix = prefix, title = title, follows = is.null(own))
-}
-
-#' @export
-estimator.socreg_limited <- function(fit) {
-  estimate_limited
-}
-
-#' Find the maximum, or the limit that the likelihood rises toward
+#' Estimate a likelihood model
+#'
+#' A model whose likelihood can have several peaks has `scout(fit, model, best)`, which gives
+#' further climbs.
 #' @param fit An unclassed fit.
 #' @noRd
-estimate_limited <- function(fit) {
-  fit <- prepare_limited(fit)
+estimate_likelihood <- function(fit) {
+  fit <- prepare_indexes(fit)
   model <- engine_model(fit)
-  climbs <- lapply(model_kind(fit)$starts(fit, model), climb_from, fit, model)
+  scout <- model_of(fit)$scout
+  given <- if (!is.null(fit$spec$start)) climb_from(fit$spec$start, fit, model, warm_up = FALSE)
+  if (is.null(scout)) {
+    is_enough <- isTRUE(given$is_peak)
+    best <- if (is_enough) given else highest_of(c(climb_starts(fit, model), if (!is.null(given)) list(given)))
+    return(record_null(record_climb(fit, best)))
+  }
+  climbs <- climb_starts(fit, model)
   best <- highest_of(climbs)
-  scout <- model_kind(fit)$scout
-  given <- if (!is.null(fit$start)) climb_from(fit$start, fit, model, warm_up = FALSE)
-  found <- choose_peak(best, c(climbs, if (!is.null(scout)) scout(fit, model, best)), given)
+  found <- choose_peak(best, c(climbs, scout(fit, model, best)), given)
   fit <- record_climb(fit, found$chosen)
-  fit$peaks <- peak_table(found$peaks, fit)
-  record_limited_null(fit)
+  fit$solution$peaks <- peak_table(found$peaks, fit)
+  record_null(fit)
 }
 
-#' `prepare_indexes()`, with steps measured in the outcome's own units
-#' @inheritParams estimate_limited
+#' A climb from each of a model's own starts
+#' @inheritParams climb_from
 #' @noRd
-prepare_limited <- function(fit) {
-  fit <- prepare_indexes(fit)
-  first <- seq_along(fit$indexes[[1]]$basis$kept)
-  fit$reach[first] <- fit$reach[first] / (fit$frame$spread %||% 1)
-  fit
+climb_starts <- function(fit, model) {
+  lapply(model_of(fit)$starts(fit, model), climb_from, fit, model)
 }
 
 #' Newton-Raphson from one start, stopped if it goes flat
-#' @param start Numeric vector.
+#' @param start Numeric vector. Its attribute `history` has any steps that led to it.
 #' @param fit An unclassed, prepared fit.
 #' @param model Its engine model.
 #' @param warm_up Logical, as in `maximise()`.
 #' @param control List from `read_control()`.
 #' @return As `maximise()`, and whether it `is_peak`.
 #' @noRd
-climb_from <- function(start, fit, model, warm_up = TRUE, control = fit$control) {
-  found <- maximise(model, start, fit$reach, control, warm_up = warm_up, stop_when_flat = TRUE)
+climb_from <- function(start, fit, model, warm_up = TRUE, control = fit$spec$control) {
+  earlier <- attr(start, "history")
+  found <- maximise(
+    model, start, fit$solution$reach, control,
+    firth = can(fit, "penalty"), warm_up = warm_up && is.null(earlier), stop_when_flat = can(fit, "infinite")
+  )
+  if (!is.null(earlier)) found$history <- rbind(earlier, found$history)
   found$is_peak <- found$status == "converged"
-  if (found$status == "flat" && fit$family == "negbin_inflated") {
-    # A peak of the Poisson model that this one holds is finite in all but theta.
+  if (found$status == "flat" && identical(model_of(fit)$holds$at, Inf) && !is.null(model_of(fit)$scout)) {
+    # A peak of the simpler model that this one holds is finite in all but the last parameter.
     control$max_iterations <- 3
-    held <- maximise(model, found$coefficients, fit$reach, control, length(start))
+    held <- maximise(model, found$coefficients, fit$solution$reach, control, length(start))
     found$is_peak <- held$status == "converged"
   }
   found
@@ -135,57 +61,82 @@ climb_from <- function(start, fit, model, warm_up = TRUE, control = fit$control)
 #' @param climbs List of results of `maximise()`.
 #' @noRd
 highest_of <- function(climbs) {
-  best <- NULL
-  for (found in climbs) {
+  best <- climbs[[1]]
+  for (found in climbs[-1]) {
     # A later run must be really higher, or else settled where the earlier is not.
     margin <- 1e-9 * abs(found$value) * if (found$status == "converged") -1 else 1
-    if (identical(best$status, "converged")) margin <- abs(margin)
-    if (is.null(best) || best$status == "bad_start" || isTRUE(found$value > best$value + margin)) {
-      best <- found
-    }
+    if (best$status == "converged") margin <- abs(margin)
+    if (best$status == "bad_start" || isTRUE(found$value > best$value + margin)) best <- found
   }
   best
 }
 
-#' A fit with the likelihood of the model that has no predictors
+#' A fit with the results of a climb, however it ended
+#' @param fit An unclassed, prepared fit.
+#' @param solution List from `climb_from()`.
+#' @noRd
+record_climb <- function(fit, solution) {
+  if (solution$status %in% c("converged", "bad_start") || !can(fit, "infinite")) {
+    return(record_maximum(fit, solution))
+  }
+  model_of(fit)$unbounded(fit, solution) %||% record_maximum(fit, climb_on(fit, solution))
+}
+
+#' A climb that went flat, carried on because its likelihood has a maximum after all
+#' @inheritParams record_climb
+#' @noRd
+climb_on <- function(fit, solution) {
+  if (solution$status != "flat") {
+    return(solution)
+  }
+  later <- maximise(engine_model(fit), solution$coefficients, fit$solution$reach, fit$spec$control)
+  later$history <- rbind(solution$history, later$history)
+  later
+}
+
+#' A fit with the figures of the model that has no predictors, unless its `null` is `NULL`
 #' @param fit An unclassed fit with its estimates.
 #' @noRd
-record_limited_null <- function(fit) {
-  condense <- model_kind(fit)$condense
-  if (is.null(condense)) {
+record_null <- function(fit) {
+  description <- model_of(fit)
+  if (is.null(description$null)) {
     return(fit)
   }
-  null <- fit
-  null[c("separation", "start")] <- NULL
-  null$control <- read_control(NULL)
-  for (k in equations(fit)) {
-    design <- fit$indexes[[k]]$design
-    null$indexes[[k]]$design <- keep_terms(design, which(design$intercept))
-    null$indexes[[k]]$basis <- plain_basis(numeric(sum(design$intercept)))
-  }
-  offsets <- lapply(fit$indexes, function(index) index$design$offsets)
-  rows <- if (is.null(fit$frame$offset) && length(unlist(offsets)) == 0) condense(fit)
-  if (!is.null(rows)) {
-    null$frame <- list(
-      response = rows$y, weights = rows$weights, size = length(rows$y), spread = fit$frame$spread
-    )
-  }
-  null$reach <- rep(1, length(estimated_columns(null)))
-  if (fit_design(null)$intercept) null$reach[1] <- 1 / (fit$frame$spread %||% 1)
-  model <- engine_model(null)
-  best <- highest_of(lapply(model_kind(fit)$starts(null, model), climb_from, null, model))
-  fit$null_likelihood <- best$value
-  fit$df.null <- fit$frame$n - length(null$reach)
-  saturated <- if (identical(fit$zeros, "none")) saturated_counts(fit) else 0
-  floor <- fit$null_likelihood
-  if (fit$family == "negbin") {
-    # As in MASS, both deviances are measured at the fitted theta.
-    start <- c(best$coefficients[-length(null$reach)], log(count_theta(fit)))
-    floor <- maximise(model, start, null$reach, null$control, length(start))$value
-  }
-  fit$deviance <- 2 * (saturated - fit$log_likelihood) * sample_scale(fit)
-  fit$null.deviance <- 2 * (saturated - floor) * sample_scale(fit)
+  null <- description$null(fit)
+  gap <- fit$solution$log_likelihood - (null$comparable %||% null$value)
+  fit$solution[c("null_likelihood", "null_objective", "df.null", "null.deviance")] <- list(
+    null$value, null$objective %||% null$value, fit$frame$n - null$rank,
+    fit$solution$deviance + 2 * gap * sample_scale(fit)
+  )
   fit
+}
+
+#' The null model's log likelihood and rank, as `value` and `rank`, and the solved model
+#'
+#' Where a few rows fit it just as the data do, the model's `condense(fit)` gives their `y`
+#' and `weights`.
+#' @inheritParams record_null
+#' @param name String: the null model's description.
+#' @noRd
+climb_null <- function(fit, name = fit$spec$model) {
+  constant <- function(design) keep_terms(design, which(design$intercept))
+  offsets <- c(fit$frame$offset, unlist(lapply(fit$spec$parts, `[[`, "offsets")))
+  rows <- if (length(offsets) == 0) model_of(fit)$condense(fit)
+  frame <- if (is.null(rows)) {
+    fit$frame
+  } else {
+    c(list(response = rows$y, weights = rows$weights, size = length(rows$y)), fit$frame[c("spread", "categories", "category_codes")])
+  }
+  unsolved <- respecify(fit, constant(fit_design(fit)), lapply(fit$spec$parts, constant), name, frame)
+  unsolved$spec$indexes <- lapply(unsolved$spec$indexes, function(index) {
+    replace(index, "basis", list(plain_basis(numeric(length(index$design$names)))))
+  })
+  reach <- rep(1, length(coefficient_names(unsolved)))
+  if (fit_design(unsolved)$intercept) reach[1] <- 1 / (frame$spread %||% 1)
+  unsolved$spec$control <- read_control(NULL, fit$spec$control$unit)
+  unsolved$solution <- list(outcome = fit$solution$outcome, reach = reach)
+  best <- highest_of(climb_starts(unsolved, engine_model(unsolved)))
+  list(value = best$value, rank = length(reach), fit = unsolved, coefficients = best$coefficients)
 }
 
 #' Each distinct value of the response, in order, with its total weight
@@ -204,28 +155,33 @@ response_table <- function(fit) {
   list(y = as.numeric(sort(unique(y)))[weights > 0], weights = weights[weights > 0])
 }
 
-#' `level_start()` for any one of a model's indexes
-#' @param fit A fit.
-#' @param model Its engine model.
-#' @param k Integer: the index.
-#' @param level Number.
-#' @noRd
-index_start <- function(fit, model, k, level) {
-  model$indexes <- model$indexes[k]
-  design <- fit$indexes[[k]]$design
-  if (length(design$names) == 0) numeric() else level_start(model, design, level)
-}
-
 #' Some of a model's indexes under another family, fitted roughly as a start
-#' @inheritParams index_start
+#' @inheritParams level_start
+#' @param k Integer positions of the indexes.
 #' @param family String.
 #' @param response Vector over the data rows.
 #' @param start Numeric vector.
 #' @param tolerance Number.
 #' @noRd
 fit_part <- function(fit, model, k, family, response, start, tolerance = 0.01) {
-  index <- rep(seq_along(fit$indexes), lengths(lapply(fit$indexes, function(x) x$basis$kept)))
-  model[c("family", "indexes", "responses")] <- list(family, model$indexes[k], list(response))
-  control <- utils::modifyList(read_control(NULL), list(tolerance = tolerance))
-  maximise(model, start, fit$reach[index %in% k], control, warm_up = TRUE, stop_when_flat = TRUE)
+  index <- coefficient_roles(fit)$index[estimated_columns(fit)]
+  maximise(
+    with_indexes(model, k, family, response), start, fit$solution$reach[index %in% k],
+    replace(read_control(NULL), "tolerance", tolerance),
+    warm_up = TRUE, stop_when_flat = TRUE
+  )
+}
+
+#' Least squares on a model's first index, as a start
+#' @inheritParams climb_from
+#' @return List of `coefficients` and `log_sigma`.
+#' @noRd
+linear_start <- function(fit, model) {
+  linear <- on_rows(with_indexes(model, 1, "least_squares"), informing_rows(fit))
+  start <- numeric(length(fit_design(fit)$names))
+  totals <- engine_totals(linear, start, "observed", TRUE)
+  step <- invert(totals$information) %*% totals$gradient
+  coefficients <- drop(engine_basis_map(linear) %*% step)
+  variance <- -2 * engine_totals(linear, coefficients, "observed", FALSE)$value / totals$weight
+  list(coefficients = coefficients, log_sigma = log(max(sqrt(variance), 1e-8 * fit$frame$spread)))
 }

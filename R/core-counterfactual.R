@@ -56,7 +56,7 @@ is_zero_one <- function(x, frame) {
 #' @param fit A fit.
 #' @noRd
 focus_positions <- function(fit) {
-  setdiff(index_positions(fit), unlist(lapply(fit$indexes, function(index) index$design$offsets)))
+  setdiff(index_positions(fit), unlist(lapply(fit$spec$indexes, function(index) index$design$offsets)))
 }
 
 #' The names of the foci that a user has asked for
@@ -231,13 +231,12 @@ as_level <- function(levels, variable, size) {
 #' @noRd
 average_prediction <- function(fit, scenario, target, scale = 1, states = NULL) {
   scenario <- known_rows(scenario, target)
-  model <- target_model(fit, scenario, target)
-  model$weights <- (scenario$weights %||% 1) * scale
+  model <- with_values(target_model(fit, scenario, target), weights = (scenario$weights %||% 1) * scale)
   directions <- open_directions(fit)$directions
   drift <- numeric(NCOL(directions) * !is.null(directions))
   totals <- function(model) engine_totals(model, engine_coefficients(fit), target$request, FALSE)
-  if (!is_linear_target(fit, target)) {
-    model <- limit_model(fit, model, target, states %||% margin_states(fit, model))
+  if (!target$is_linear) {
+    model <- at_infinity(fit, model, target, states %||% margin_states(fit, model))
   } else if (length(drift) > 0) {
     drift <- drop(totals(without_bases(model))$gradient %*% directions)
   }
@@ -245,7 +244,7 @@ average_prediction <- function(fit, scenario, target, scale = 1, states = NULL) 
   gradient <- if (is.null(model$map)) found$gradient else found$gradient %*% model$map
   if (isTRUE(all(model$is_saturated %||% FALSE))) gradient[] <- NA
   is_lost <- !all(is.finite(model$values)) ||
-    (has_no_index(fit) && target$request %in% c("link", "latent"))
+    (isTRUE(fit$solution$has_no_index) && target$request %in% c("link", "latent"))
   c(found$value, gradient, drift) / if (is_lost) NA else tally(scenario, 1)$weight
 }
 
@@ -265,7 +264,7 @@ known_rows <- function(scenario, target) {
 #' @noRd
 settle_results <- function(fit, results) {
   results <- do.call(rbind, results)
-  own <- seq_len(1 + nrow(fit$bread))
+  own <- seq_len(1 + nrow(fit$solution$bread))
   if (ncol(results) > length(own)) {
     has_drift <- abs(results[, -own, drop = FALSE]) > open_directions(fit)$tolerance
     results[rowSums(has_drift, na.rm = TRUE) > 0, ] <- NA
@@ -284,7 +283,7 @@ delta_table <- function(fit, results, level) {
     found$estimates, delta_errors(fit, found$gradients), contrast_df(fit, found$gradients), level,
     !is.null(fit$variance$few)
   )
-  if (is.null(fit$shrinkage)) table else table[1:2]
+  if (can(fit, "inference")) table else table[1:2]
 }
 
 #' How the other predictors were treated, for a note
@@ -315,9 +314,9 @@ others_note <- function(others, foci, scenario = NULL, target = mean_target) {
 #' @noRd
 check_effects <- function(fit) {
   fit <- check_intact(fit)
-  if (isFALSE(fit$converged)) check_estimator(fit, "An effect")
+  if (isFALSE(fit$solution$converged)) check_estimator(fit, "An effect")
   fit <- unclass(fit)
-  fit$open <- open_directions(fit)
+  fit$solution$open <- open_directions(fit)
   if (!is.null(fit$variance$few)) fit$variance$few$adjusted <- adjusted_clusters(fit)
   fit
 }

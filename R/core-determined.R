@@ -15,27 +15,28 @@
 #'   margin that the fitted rows send to infinity, over the directions.
 #' @noRd
 open_directions <- function(fit) {
-  separation <- fit$separation
-  if (!is.null(fit$open) || (is.null(separation) && ncol(fit$dependencies) == 0)) {
-    return(fit$open)
+  separation <- fit$solution$separation
+  if (!is.null(fit$solution$open) || (is.null(separation) && ncol(fit$solution$dependencies) == 0)) {
+    return(fit$solution$open)
   }
   model <- engine_model(fit, rows = fit$frame$rows)
   reach <- column_reach(model)
   reach[reach == 0] <- 1
   pad <- function(x) rbind(as.matrix(x), matrix(0, length(reach) - NROW(x), NCOL(x)))
-  directions <- pad(fit$dependencies)
+  directions <- pad(fit$solution$dependencies)
   if (!is.null(separation)) directions <- cbind(directions, echelon(pad(separation$free) * reach) / reach)
   open <- list(
     directions = sweep(directions, 2, colSums(abs(directions) * reach), "/"),
     # A direction that was found from the information is less exact.
-    tolerance = if (is.null(fit$fixed)) 1e-7 else 1e-4
+    tolerance = if (is.null(fit$solution$fixed)) 1e-7 else 1e-4
   )
   if (is.null(separation)) {
     return(open)
   }
   open$ascent <- drop(pad(separation$direction))
-  model$rows <- separation$rows
-  found <- distinct_margins(fit, model, open, limit_margins(fit), binding_margins(fit, model$rows))
+  margins <- model_of(fit)$margins(fit)
+  rows <- separation$rows
+  found <- distinct_margins(fit, on_rows(model, rows), open, margins$weights, margins$binds(rows))
   is_forced <- found$binds & abs(found$ascent) > 1e-6 * max(abs(found$ascent))
   # At one height along the ascent, the furthest in any direction is a corner of their cone.
   c(open, list(forced = t(found$moves[is_forced, , drop = FALSE] / found$ascent[is_forced])))
@@ -51,37 +52,21 @@ echelon <- function(x) {
   t(backsolve(upper, upper[kept, , drop = FALSE], length(kept))[, order(factored$pivot), drop = FALSE])
 }
 
-#' A model's margins, as a column of weights on its indexes for each
+#' The margins of a model each of whose indexes goes to infinity by itself
 #' @param fit A fit.
+#' @return List: the `weights` of the indexes in each margin, as columns; `binds(rows)`, which
+#'   of them each row's likelihood depends on; and `ways(states)`, which gives for each index
+#'   the `way` that it must go for the margins to reach their ends, and whether it `is_open`.
 #' @noRd
-limit_margins <- function(fit) {
-  count <- length(fit$indexes)
-  if (has_thresholds(fit)) {
-    return(rbind(1, -diag(count - 1)))
-  }
-  if (fit$family != "multinomial") {
-    return(diag(count))
-  }
-  pairs <- utils::combn(count + 1, 2)
-  units <- cbind(0, diag(count))
-  units[, pairs[2, ], drop = FALSE] - units[, pairs[1, ], drop = FALSE]
-}
-
-#' Which margins the likelihood of each of some rows depends on
-#' @param fit A fit.
-#' @param rows Integer data rows.
-#' @return Logical matrix with a row for each.
-#' @noRd
-binding_margins <- function(fit, rows) {
-  if (fit$family == "multinomial") {
-    pairs <- utils::combn(length(fit$indexes) + 1, 2)
-    own <- frame_response(fit$frame)[rows] + 1
-    return(outer(own, pairs[1, ], "==") | outer(own, pairs[2, ], "=="))
-  }
-  indexes <- if (has_thresholds(fit)) fit$indexes[-1] else fit$indexes
-  do.call(cbind, lapply(indexes, function(index) {
-    is.null(index$where) | rows %in% informing_rows(fit, index$where)
-  }))
+separate_margins <- function(fit) {
+  count <- length(fit$spec$indexes)
+  list(
+    weights = diag(count),
+    binds = function(rows) {
+      do.call(cbind, lapply(seq_len(count), function(k) rows %in% informing_rows(fit, k, rows)))
+    },
+    ways = function(states) list(way = replace(states, is.na(states), 0), is_open = is.na(states))
+  )
 }
 
 #' How far each row's margins move along a mixture of the open directions that nothing cancels
@@ -96,8 +81,8 @@ mixed_moves <- function(fit, model, open, margins) {
 #' @param fit An unclassed fit.
 #' @param model An engine model of the rows.
 #' @param open List from `open_directions()`.
-#' @param margins Matrix from `limit_margins()`.
-#' @param binds Matrix from `binding_margins()`, or `NULL`.
+#' @param margins Matrix: a column of weights on the indexes for each.
+#' @param binds Logical matrix: which of them each row's likelihood depends on; or `NULL`.
 #' @return List: each row's `kind`; and for each margin of each kind, its `moves` along the
 #'   open directions and along the `ascent`, and whether it `binds`.
 #' @noRd
@@ -105,7 +90,7 @@ distinct_margins <- function(fit, model, open, margins, binds = NULL) {
   keys <- cbind(round(mixed_moves(fit, model, open, margins), 10), binds)
   kind <- group_codes(asplit(keys, 2))
   firsts <- which(!duplicated(kind))
-  model$rows <- used_rows(model)[firsts]
+  model <- on_rows(model, used_rows(model)[firsts])
   along <- function(direction) as.vector(index_moves(fit, model, direction) %*% margins)
   moves <- matrix(apply(open$directions, 2, along), ncol = ncol(open$directions))
   list(
@@ -117,7 +102,7 @@ distinct_margins <- function(fit, model, open, margins, binds = NULL) {
 #' The state of each margin of a model's rows, or `NULL` if the fit leaves nothing open
 #' @inheritParams distinct_margins
 #' @noRd
-margin_states <- function(fit, model, margins = limit_margins(fit)) {
+margin_states <- function(fit, model, margins = model_of(fit)$margins(fit)$weights) {
   open <- open_directions(fit)
   if (is.null(open) || length(used_rows(model)) == 0) {
     return(NULL)
@@ -187,25 +172,6 @@ nearest_in_cone <- function(corners, query, tolerance) {
   list(active = active, gap = gap)
 }
 
-#' Which way each of a row's indexes must go for its margins to reach their ends
-#' @param fit A fit.
-#' @param states Matrix from `margin_states()`.
-#' @return List of matrices with a column for each index: its `way`, and whether it `is_open`.
-#' @noRd
-index_ways <- function(fit, states) {
-  if (fit$family == "multinomial") {
-    pairs <- utils::combn(length(fit$indexes) + 1, 2)
-    is_state <- function(value) !is.na(states) & states == value
-    member <- function(k) outer(pairs[k, ], seq_len(max(pairs)), "==")
-    is_beaten <- is_state(1) %*% member(1) + is_state(-1) %*% member(2) > 0
-    is_rival <- !is_beaten[, pairs[1, ], drop = FALSE] & !is_beaten[, pairs[2, ], drop = FALSE]
-    way <- is_beaten[, 1] - is_beaten[, -1, drop = FALSE]
-    return(list(way = way, is_open = array(rowSums(is.na(states) & is_rival) > 0, dim(way))))
-  }
-  if (has_thresholds(fit)) states <- cbind(0, -states)
-  list(way = replace(states, is.na(states), 0), is_open = is.na(states))
-}
-
 #' A model of a target whose rows have gone to their limits
 #' @inheritParams distinct_margins
 #' @param target A target that is not linear.
@@ -214,23 +180,19 @@ index_ways <- function(fit, states) {
 #'   runs off, and NA where the data do not determine it. `is_saturated` marks those
 #'   that no finite coefficient affects.
 #' @noRd
-limit_model <- function(fit, model, target, states = margin_states(fit, model)) {
+at_infinity <- function(fit, model, target, states = margin_states(fit, model)) {
   if (isTRUE(all(states == 0))) {
     return(model)
   }
-  ways <- index_ways(fit, states)
+  ways <- model_of(fit)$margins(fit)$ways(states)
   spread <- fit$frame$spread %||% 1
-  has_parts <- length(equations(fit)) == 2 && fit$family != "multinomial"
+  has_parts <- can(fit, "second_formula") || can(fit, "selection")
   # Two parts go at two rates, since a prediction that depends on their race has no limit.
   far <- function(first, second) {
-    for (k in seq_along(model$indexes)) {
+    with_offsets(model, function(offset, k) {
       distance <- if (k == 1) first * spread else if (has_parts) second else first
-      if (any(ways$way[, k] != 0)) {
-        model$indexes[[k]]$offset <- (model$indexes[[k]]$offset %||% 0) +
-          over_data_rows(distance * ways$way[, k], model)
-      }
-    }
-    model
+      if (all(ways$way[, k] == 0)) offset else (offset %||% 0) + over_data_rows(distance * ways$way[, k], model)
+    })
   }
   evaluate <- function(model, wanted) {
     row_values(model, engine_coefficients(fit), wanted, target$request)
@@ -243,18 +205,9 @@ limit_model <- function(fit, model, target, states = margin_states(fit, model)) 
   values[is_moving] <- ifelse(target$scale == "identity" & abs(gaps) > 100, gaps * Inf, NA)[is_moving]
   slopes <- as.matrix(evaluate(model, "slope"))
   values[rowSums(ways$is_open & (slopes != 0 | is.na(slopes))) > 0] <- NA
-  if (identical(fit$zeros, "inflated") && !target$request %in% c("mean", "probability")) {
+  if (isTRUE(model_of(fit)$is_mixture) && !target$request %in% c("mean", "probability")) {
     # Either part alone can make a row's zero certain, so the data decide neither.
     values[rowSums(ways$way != 0 | ways$is_open) > 1 & !states[, 2] %in% -1] <- NA
   }
   c(model, list(values = values, is_saturated = rowSums(ways$way != 0) > 0 & rowSums(slopes != 0) == 0))
-}
-
-#' Is a target one of a fit's indexes?
-#' @param fit A fit.
-#' @param target A target.
-#' @noRd
-is_linear_target <- function(fit, target) {
-  target$request == "link" || fit$family == "least_squares" ||
-    (target$request == "latent" && !identical(fit$kind, "count"))
 }

@@ -15,11 +15,12 @@ slight_leverage <- 0.025
 #' @param codes Integer vector over the data rows.
 #' @noRd
 cr2_variance <- function(fit, model, information, codes, bread) {
-  inverse <- symmetric_bread(fit, model, bread)
+  # An observed information that is far from positive in a cluster makes no leverages.
+  own <- model_of(fit)$cluster_information %||% information
+  inverse <- symmetric_bread(fit, model, if (own == information) bread else bread_for(fit, model, own))
   root <- matrix_root(inverse)
-  arguments <- list(information = information, root = root, codes = codes)
+  arguments <- list(information = own, root = root, codes = codes)
   adjusted <- adjust_clusters(fit, model, arguments)
-  # Only estimates made in steps have a bread that is not that inverse.
   whiten <- t(if (identical(inverse, bread)) root else bread %*% invert(inverse) %*% root)
   is_pinned <- adjusted$values == 1
   owners <- rep(seq_along(adjusted$ends), diff(c(0L, adjusted$ends)))[is_pinned]
@@ -41,7 +42,7 @@ cr2_variance <- function(fit, model, information, codes, bread) {
 adjust_clusters <- function(fit, model, arguments) {
   withCallingHandlers(
     engine_adjust_clusters(
-      model, fit$finite_solution, arguments$information, index_steps(fit), arguments$root,
+      model, fit$solution$finite, arguments$information, index_steps(fit), arguments$root,
       arguments$codes
     ),
     "std::length_error" = function(e) {
@@ -65,7 +66,7 @@ adjusted_clusters <- function(fit) {
 #' @param fit A fit.
 #' @noRd
 index_steps <- function(fit) {
-  if (fit$family == "heckman_steps") c(2L, 1L, 2L) else rep(1L, length(fit$indexes))
+  vapply(fit$spec$indexes, function(index) index$step %||% 1L, 0L)
 }
 
 #' The inverse of each step's own information
@@ -94,7 +95,7 @@ matrix_root <- function(x) {
 #' @noRd
 cluster_leverages <- function(fit, model, information, codes, bread) {
   engine_cluster_leverages(
-    model, fit$finite_solution, information, symmetric_bread(fit, model, bread), codes
+    model, fit$solution$finite, information, symmetric_bread(fit, model, bread), codes
   )
 }
 

@@ -1,33 +1,35 @@
-# The steps that every fitter takes, and the object that they build.
-#
-# Beside lm's fields, a fit holds:
-#   frame            the data (see frame-build.R)
-#   family, indexes  the engine's family and its indexes (see fit-indexes.R)
-#   kind, constants  for chapters 8 to 10: see fit-limited.R
-#   finite_solution  the coefficients with a finite stand-in for NA and Inf
-#   dependencies     a column for each aliased coefficient, giving an index of 0
-#   bread, variance  see infer-variance.R
-#   parts            designs of other formulas, such as a variance model's
-#   unsplit          a linear probability model's grouped frame, before `split_trials()`
-#   settings         the values of the call's small arguments, for update()
-#   notices          what the user was warned of
-#   format_version   of these fields; see docs/architecture.md
+# The steps that every fitter takes, and the object that they build. A fit has four parts:
+#   spec      what was asked for
+#     model, family    the names of its description, and of the engine's family
+#     indexes          see design-indexes.R; `parts` has the designs of other formulas
+#     fixed_responses  what the family reads after the outcome, such as censoring limits
+#     options, control, start, vcov   the model's own choices, and the common ones
+#     terms, na.action, contrasts     as in lm; `arguments` has the call's values, for update()
+#   frame     the data; see frame-build.R
+#   solution  what was found: lm's and glm's figures under their names, and
+#     finite           the coefficients with a finite stand-in for NA and Inf
+#     dependencies     a column for each aliased coefficient, giving an index of 0
+#     outcome          the description's summary of the outcome
+#     separation, boundary, peaks     see core-unbounded.R and core-peaks.R
+#   variance  see core-variance.R
+# Beside them stand the `call` and `coefficients`, which other packages overwrite, the
+# `notices` that the user was given, and the `format_version` (see docs/architecture.md).
 
 format_version <- 2L
 
-#' An unfinished fit, with its frame and design
+#' Fit a model, and warn of what the user should know
 #' @param request List from `read_request()`.
-#' @param family String: the engine's family.
-#' @param classes Character vector: the fit's classes below `socreg_fit`.
-#' @param code_outcome Function that checks and codes a frame's outcome.
-#' @param ... Further fields, such as the fitter's own settings.
+#' @param model String: the name of its description.
+#' @param options List of the model's own choices.
+#' @param start,control The user's values.
 #' @noRd
-new_fit <- function(request, family, classes, code_outcome, ...) {
+new_fit <- function(request, model, options = NULL, start = NULL, control = NULL) {
+  description <- describe(model)
+  vcov <- check_choice(request$vcov, variance_types, "vcov")
+  if (!is.null(description$can$second_formula)) request <- split_at_bar(request)
   built <- build_frame(request)
-  built$frame$limits <- if (length(built$limits) > 0) built$limits
-  frame <- code_outcome(built$frame)
-  frame <- settle_weights(frame, request, "socreg_linear" %in% classes)
-  frame <- settle_levels(frame)
+  frame <- description$code_outcome(built$frame, options)
+  frame <- settle_levels(settle_weights(frame, request, !is.null(description$can$squares)))
   check_labelled_amounts(frame)
   contrasts <- request$contrasts
   if (length(built$parts) > 0 && is.list(contrasts)) {
@@ -35,50 +37,70 @@ new_fit <- function(request, family, classes, code_outcome, ...) {
     contrasts <- contrasts[!rlang::names2(contrasts) %in% elsewhere]
   }
   design <- build_design(built$terms, frame$variables, contrasts)
-  check_variance_type(request$vcov, frame$cluster, family, frame$weight_type)
-  fit <- list(
-    format_version = format_version, call = request$call, terms = built$terms,
-    na.action = built$na.action, contrasts = design$contrasts,
-    frame = frame, family = family, indexes = list(list(design = design)),
-    variance_type = request$vcov, settings = request$settings, ...
+  spec <- list(
+    model = model, family = description$family, indexes = list(list(design = design)),
+    parts = if (length(built$parts) > 0) {
+      lapply(built$parts, part_design, frame$variables, request$contrasts)
+    },
+    fixed_responses = frame$limits, options = options, control = read_control(control), vcov = vcov,
+    terms = built$terms, na.action = built$na.action, contrasts = design$contrasts,
+    arguments = request$arguments
   )
-  if (length(built$parts) > 0) {
-    fit$parts <- lapply(built$parts, part_design, frame$variables, request$contrasts)
+  frame$limits <- NULL
+  fit <- description$specify(
+    list(format_version = format_version, call = request$call, spec = spec, frame = frame)
+  )
+  if (vcov != "model") check_variance_type(fit, vcov, frame$cluster)
+  fit$spec$indexes <- description$indexes(fit)
+  if (length(fit$spec$indexes) > 1) check_coefficient_names(fit)
+  if (!is.null(start)) fit$spec$start <- read_start(start, coefficient_names(fit))
+  fit <- with_progress("Fitting", description$finish(solve_fit(fit, is_reweighed = TRUE)))
+  fit$notices <- fit_notices(fit)
+  announce(fit$notices)
+  classed(fit)
+}
+
+#' Refuse too many coefficients, or a predictor that has another parameter's name
+#' @param fit An unsolved fit with several indexes.
+#' @noRd
+check_coefficient_names <- function(fit) {
+  names <- coefficient_names(fit)
+  if (length(names) > most_columns) {
+    abort(
+      "too_many_columns",
+      "The model needs {format_count(length(names))} coefficients, and the limit is
+       {format_count(most_columns)}.",
+      i = "Use fewer predictors, or merge categories."
+    )
   }
-  class(fit) <- c(classes, "socreg_fit")
-  fit
+  for (name in names[duplicated(names) & seq_along(names) > length(fit_design(fit)$names)]) {
+    abort(
+      "bad_variable", "Two coefficients would be named {.var {name}}.", i = "Rename the predictor."
+    )
+  }
 }
 
-#' Estimate an unfinished fit, and warn of what the user should know
-#' @param fit An unfinished fit.
+#' A fit with its solution and variance, found silently
+#' @param fit An unclassed fit that has neither. `$` on a classed list is slow.
+#' @param is_reweighed Logical: estimate any weights that the model estimates?
 #' @noRd
-finish_fit <- function(fit) {
-  fit <- with_progress("Fitting", estimate(fit))
-  fit$notices <- fit_notices(unclass(fit))
-  announce(.subset2(fit, "notices"))
+solve_fit <- function(fit, is_reweighed = FALSE) {
+  description <- model_of(fit)
+  withCallingHandlers("std::range_error" = function(e) abort_overflow(fit$frame), {
+    if (is_reweighed) fit <- description$reweigh(fit)
+    fit$solution <- list(outcome = description$summarise(fit))
+    fit <- description$estimate(fit)
+  })
+  if (!is.null(fit$spec$vcov)) fit$variance <- compute_variance(fit, fit$spec$vcov, fit$frame$cluster)
   fit
 }
 
-#' A fit with its estimates and variance computed afresh, silently
-#' @param fit A fit, finished or not.
-#' @noRd
-estimate <- function(fit) {
-  classes <- class(fit)
-  run <- estimator(fit)
-  # `$` on a classed list looks for a method each time.
-  fit <- unclass(fit)
-  fit[c("separation", "boundary", "notices", "fixed", "held", "peaks")] <- NULL
-  fit <- guard_overflow(fit$frame, run(fit))
-  fit$variance <- compute_variance(fit, fit$variance_type, fit$frame$cluster)
-  class(fit) <- classes
-  fit
-}
-
-#' The function that estimates a class of fit, from and to an unclassed list
+#' A fit with its model's classes
 #' @param fit A fit.
 #' @noRd
-estimator <- function(fit) {
-  UseMethod("estimator")
+classed <- function(fit) {
+  class(fit) <- c(model_of(fit)$classes, "socreg_fit")
+  fit
 }
 
 #' A fit with its coefficients named, and NA where aliased
@@ -87,12 +109,12 @@ estimator <- function(fit) {
 #' @noRd
 set_coefficients <- function(fit, solution) {
   kept <- estimated_columns(fit)
-  fit$finite_solution <- solution
-  fit$coefficients <- rep(NA_real_, length(solution))
-  fit$coefficients[kept] <- solution[kept]
-  names(fit$coefficients) <- coefficient_names(fit)
-  fit$rank <- length(kept)
-  fit$df.residual <- fit$frame$n - fit$rank
+  coefficients <- rep(NA_real_, length(solution))
+  coefficients[kept] <- solution[kept]
+  names(coefficients) <- coefficient_names(fit)
+  fit$coefficients <- coefficients
+  rank <- length(kept)
+  fit$solution[c("finite", "rank", "df.residual")] <- list(solution, rank, fit$frame$n - rank)
   fit
 }
 
@@ -124,7 +146,7 @@ abort_overflow <- function(frame) {
 #' @noRd
 lazy_fields <- list(
   residuals = function(fit) {
-    type <- if (is.null(fit$kind) || fit$family == "poisson") "working" else "response"
+    type <- if ("working" %in% model_of(fit)$residual_types) "working" else "response"
     row_residuals(check_intact(fit), type, named = TRUE)
   },
   fitted.values = function(fit) row_fitted(check_intact(fit), "response"),
@@ -146,17 +168,25 @@ lazy_fields <- list(
 
 #' @export
 `$.socreg_fit` <- function(x, name) {
-  x[[name, exact = FALSE]]
+  value <- .subset2(x, name)
+  if (is.null(value)) other_field(x, name, pmatch) else value
 }
 
 #' @export
 `[[.socreg_fit` <- function(x, i, exact = TRUE, ...) {
-  if (!identical(.subset2(x, "format_version"), format_version)) x <- check_fit(x)
   value <- .subset2(x, i)
-  if (!is.null(value) || !is.character(i)) {
-    return(value)
-  }
-  fields <- c(names(x), names(lazy_fields))
-  name <- fields[if (isTRUE(exact)) match(i, fields) else pmatch(i, fields)]
-  if (name %in% names(lazy_fields)) lazy_fields[[name]](x) else .subset2(x, name)
+  if (is.null(value) && is.character(i)) other_field(x, i, if (isTRUE(exact)) match else pmatch) else value
+}
+
+#' One of lm's or the documented fields, wherever the fit keeps it; or `NULL`
+#' @param fit A fit.
+#' @param name String.
+#' @param find Function: `match` or `pmatch`.
+#' @noRd
+other_field <- function(fit, name, find) {
+  fit <- check_fit(fit)
+  own <- unclass(fit)
+  fields <- c(own, own$spec[c("terms", "na.action", "contrasts")], own$solution, lazy_fields)
+  value <- fields[find(name, names(fields))][[1]]
+  if (is.function(value)) value(fit) else value
 }

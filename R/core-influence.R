@@ -7,8 +7,8 @@
 by_single_outcomes <- function(fit) {
   if (is_grouped(fit$frame)) {
     twice <- rep(used_rows(fit$frame), each = 2)
-    for (name in intersect(c("rows", "remaining"), names(fit$separation))) {
-      fit$separation[[name]] <- which(twice %in% fit$separation[[name]])
+    for (name in intersect(c("rows", "remaining"), names(fit$solution$separation))) {
+      fit$solution$separation[[name]] <- which(twice %in% fit$solution$separation[[name]])
     }
     fit$frame <- split_trials(fit$frame)
   }
@@ -24,7 +24,7 @@ row_influences <- function(fit, gradients) {
   bread <- bread_for(fit, engine_model(fit), variance_information(fit, fit$variance$type))
   directions <- engine_basis_map(model) %*% t(gradients %*% bread)
   weights <- row_weights(fit$frame) %||% 1
-  slopes <- row_values(model, fit$finite_solution, "slope", "observed")
+  slopes <- row_values(model, fit$solution$finite, "slope", "observed")
   vapply(seq_len(nrow(gradients)), function(k) {
     replace(along_rows(model, directions[, k], slopes) * weights, weights == 0, 0)
   }, numeric(NROW(slopes)))
@@ -51,15 +51,4 @@ stacked_errors <- function(fits, gradients) {
     error = sqrt(ifelse(variances > 1e-14 * own, variances, NA)),
     df = do.call(pmin, c(df, na.rm = TRUE))
   )
-}
-
-#' For each row, how some function of its indexes changes along a direction
-#' @param model An engine model.
-#' @param direction Numeric vector of coefficients.
-#' @param slopes Vector or matrix: that function's slope in each index.
-#' @noRd
-along_rows <- function(model, direction, slopes) {
-  for (k in seq_along(model$indexes)) model$indexes[[k]]$offset <- NULL
-  changes <- row_values(model, direction, "index") * slopes
-  if (NCOL(changes) == 1) as.vector(changes) else rowSums(changes)
 }

@@ -24,7 +24,7 @@
 #' @export
 confint.socreg_fit <- function(object, parm, level = 0.95,
                                method = c("wald", "profile"), ...) {
-  check_dots(...)
+  check_dots(confint.socreg_fit, ...)
   object <- check_fit(object)
   fit <- unclass(object)
   check_unbiased(fit, "A confidence interval")
@@ -32,14 +32,15 @@ confint.socreg_fit <- function(object, parm, level = 0.95,
   method <- check_choice(method, c("wald", "profile"))
   names <- names(fit$coefficients)
   columns <- if (missing(parm)) seq_along(names) else check_coefficients(parm, names)
-  limits <- wald_limits(
+  limits <- wald_interval(
     fit$coefficients, standard_errors(fit), level, coefficient_df(fit)
   )[columns, , drop = FALSE]
   if (method == "profile") {
     check_likelihood_valid(fit, "A profile interval")
-    if (!is_least_squares(fit)) {
+    if (!can(fit, "squares")) {
       check_intact(object)
-      limits[] <- with_progress("Profiling", profile_table(object, columns, level))
+      profile <- model_of(fit)$profile %||% profile_table
+      limits[] <- with_progress("Profiling", profile(fit, columns, level))
     }
   }
   tails <- 100 * c(1 - level, 1 + level) / 2
@@ -47,74 +48,13 @@ confint.socreg_fit <- function(object, parm, level = 0.95,
   limits
 }
 
-#' A fit's standard errors
-#' @param fit A fit.
-#' @noRd
-standard_errors <- function(fit) {
-  variances <- diag(fit$variance$covariance, names = FALSE)
-  # An information that is not positive definite can give a negative variance.
-  variances[variances < 0] <- NA
-  sqrt(variances)
-}
-
-#' Estimates less and plus their margins of error, as two columns
-#' @param estimate,error Numeric vectors.
-#' @param level Number.
-#' @param df Numeric vector: of the t distribution; `Inf` for the normal.
-#' @noRd
-wald_limits <- function(estimate, error, level, df) {
-  margin <- error * stats::qt((1 + level) / 2, replace(df, df <= 0, NaN))
-  cbind(estimate - margin, estimate + margin)
-}
-
-#' Two-sided p-values
-#' @param statistic Numeric vector.
-#' @inheritParams wald_limits
-#' @noRd
-two_sided_p <- function(statistic, df) {
-  2 * stats::pt(-abs(statistic), replace(df, df <= 0, NaN))
-}
-
-#' Refuse a likelihood-based statistic where the fit distrusts its likelihood
-#' @param fit A fit.
-#' @param what String: the statistic, to start a sentence.
-#' @noRd
-check_likelihood_valid <- function(fit, what) {
-  check_has_likelihood(fit, what)
-  if (fit$variance$is_sandwich) {
-    abort(
-      "invalid_statistic",
-      "{what} assumes that the model's own variance is right, but this fit's
-       standard errors are {fit$variance$label}.",
-      i = "Use a Wald test or interval, which follows the fit's variance."
-    )
-  }
-}
-
-#' Refuse a likelihood-based statistic for estimates that maximise none
-#' @inheritParams check_likelihood_valid
-#' @noRd
-check_has_likelihood <- function(fit, what) {
-  if (fit$family == "heckman_steps") {
-    abort(
-      "invalid_statistic", "{what} needs a likelihood, and two-step estimates have none.",
-      i = "Use a Wald test or interval, or {.code method = \"ml\"}."
-    )
-  }
-}
-
-#' The profile limits of some coefficients, as rows
-#' @param fit A likelihood fit.
+#' The profile intervals of some coefficients, as rows
+#' @param fit An unclassed likelihood fit.
 #' @param columns Integer positions.
 #' @param level Number.
 #' @noRd
 profile_table <- function(fit, columns, level) {
-  UseMethod("profile_table")
-}
-
-#' @export
-profile_table.socreg_fit <- function(fit, columns, level) {
-  t(vapply(columns, profile_limits, numeric(2), fit = unclass(fit), level = level))
+  t(vapply(columns, profile_interval, numeric(2), fit = fit, level = level))
 }
 
 #' The two profile limits of one coefficient
@@ -122,13 +62,13 @@ profile_table.socreg_fit <- function(fit, columns, level) {
 #' @param column Integer: the coefficient's position.
 #' @param level Number.
 #' @noRd
-profile_limits <- function(fit, column, level) {
+profile_interval <- function(fit, column, level) {
   if (is.na(standard_errors(fit)[column])) {
     return(c(NA_real_, NA_real_))
   }
   model <- engine_model(fit)
   map <- engine_basis_map(model)
-  covariances <- drop(map %*% fit$bread %*% map[column, ])
+  covariances <- drop(map %*% fit$solution$bread %*% map[column, ])
   path <- covariances / sqrt(covariances[column])
   target <- stats::qnorm((1 + level) / 2)
   vapply(c(-1, 1), function(side) {
@@ -140,16 +80,16 @@ profile_limits <- function(fit, column, level) {
 #'
 #' The root is nearly linear in the coefficient, so Newton's method takes two or
 #' three steps. It is kept within the bracket found so far.
-#' @inheritParams profile_limits
+#' @inheritParams profile_interval
 #' @param model The fit's engine model.
 #' @param row Numeric vector: the coefficient in terms of the working parameters.
 #' @param path Numeric vector: how the coefficients move as this one moves one SE.
 #' @param target Number: a normal quantile.
 #' @noRd
 profile_root <- function(fit, model, row, column, path, target) {
-  top <- fit$penalised_likelihood %||% fit$log_likelihood
+  top <- fit$solution$objective
   bracket <- c(0, Inf)
-  known <- list(distance = 0, coefficients = fit$finite_solution)
+  known <- list(distance = 0, coefficients = fit$solution$finite)
   distance <- target
   last <- list(distance = 0, root = 0)
   for (step in 1:100) {
@@ -168,10 +108,10 @@ profile_root <- function(fit, model, row, column, path, target) {
       known <- list(distance = distance, coefficients = point$coefficients)
     }
     # At a constrained maximum the gradient is a multiple of the constraint.
-    slope <- -path[column] * sum(point$gradient * row * fit$reach^-2) / sum((row / fit$reach)^2)
+    slope <- -path[column] * sum(point$gradient * row * fit$solution$reach^-2) / sum((row / fit$solution$reach)^2)
     proposal <- distance + (target - root) * root / slope
     if (isTRUE(abs(proposal - distance) < 1e-5 * distance)) {
-      return(fit$finite_solution[column] + proposal * path[column])
+      return(fit$solution$finite[column] + proposal * path[column])
     }
     if (!isTRUE(proposal > bracket[1] && proposal < min(bracket[2], 2 * distance))) {
       proposal <- if (is.finite(bracket[2])) mean(bracket) else 2 * distance

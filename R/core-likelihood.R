@@ -1,12 +1,11 @@
 # Maximum likelihood, for any family.
 
-rank_tolerance <- 1e-7
-
 #' The settings of Newton-Raphson, with the user's in place of the defaults
 #' @param control The user's value.
+#' @param unit Number: the size of one case's share of the objective.
 #' @noRd
-read_control <- function(control) {
-  settings <- list(max_iterations = 200, tolerance = 1e-8, unit = 1)
+read_control <- function(control, unit = 1) {
+  settings <- list(max_iterations = 200, tolerance = 1e-8, unit = unit)
   if (length(control) == 0) {
     return(settings)
   }
@@ -35,52 +34,19 @@ read_control <- function(control) {
   settings
 }
 
-#' A fit whose first index has its basis, reach and dependencies
-#' @param fit An unclassed fit.
-#' @param tolerance Number: the rank tolerance.
-#' @noRd
-prepare_design <- function(fit, tolerance = rank_tolerance) {
-  fit$indexes[[1]]$basis <- NULL
-  prepared <- engine_prepare(engine_model(fit), 1, tolerance)
-  fit$indexes[[1]]$basis <- prepared$basis
-  fit$reach <- prepared$reach
-  fit$dependencies <- prepared$dependencies
-  fit
-}
-
-#' Run Newton-Raphson
-#' @param model An engine model with its bases.
-#' @param start Numeric vector of coefficients.
-#' @param reach Numeric vector, as in src/solver/newton.h.
-#' @param control List from `read_control()`.
-#' @param held Integer positions of coefficients that stay at their start.
-#' @param firth Logical: add Firth's penalty?
-#' @param warm_up Logical: improve the start on subsamples first?
-#' @param stop_when_flat Logical: give up when separation is likely?
-#' @param curvature String: "observed", or "expected" for scoring.
-#' @noRd
-maximise <- function(model, start, reach, control, held = integer(),
-                     firth = FALSE, warm_up = FALSE, stop_when_flat = FALSE,
-                     curvature = "observed") {
-  engine_maximise(model, start, reach, c(control, list(
-    held = held, firth = firth, warm_up = warm_up, stop_when_flat = stop_when_flat,
-    curvature = curvature
-  )))
-}
-
-#' Coefficients that bring the index as close as they can to one value
-#' @param model An engine model.
-#' @param design The design of its first index.
+#' Coefficients that bring one index as close as they can to one value
+#' @param fit A fit.
+#' @param model Its engine model.
 #' @param level Number.
+#' @param k Integer: the index.
 #' @noRd
-level_start <- function(model, design, level) {
-  offset <- model$indexes[[1]]$offset
-  if (is.null(offset) && design$intercept) {
-    return(c(level, numeric(length(design$names) - 1)))
+level_start <- function(fit, model, level, k = 1) {
+  design <- fit$spec$indexes[[k]]$design
+  offset <- model$indexes[[k]]$offset
+  if (length(design$names) == 0 || (is.null(offset) && design$intercept)) {
+    return(level * (seq_along(design$names) == 1))
   }
-  linear <- linear_model(model, model$indexes[[1]]$terms, level)
-  linear$indexes[[1]]$offset <- offset
-  engine_least_squares(linear, rank_tolerance)$coefficients
+  engine_least_squares(linear_model(model, index_terms(model, k), level, offset), rank_tolerance)$coefficients
 }
 
 #' The user's starting values, or `NULL`
@@ -113,54 +79,21 @@ record_maximum <- function(fit, solution) {
       i = "Look for extreme values in the offset and the predictors."
     )
   }
+  description <- model_of(fit)
   fit <- set_coefficients(fit, solution$coefficients)
-  fit$status <- solution$status
-  fit$converged <- solution$status == "converged"
-  fit$iter <- nrow(solution$history) - !fit$converged
-  fit$history <- solution$history
-  fit$log_likelihood <- solution$value
-  information <- solution$information
-  if (fit$information != "observed" && (!is_canonical(fit) || fit$firth)) {
-    totals <- engine_totals(
-      engine_model(fit), fit$finite_solution, fit$information, TRUE
-    )
-    information <- totals$information
-    fit$log_likelihood <- totals$value
+  at <- solution
+  if ((description$information != "observed" && !description$is_canonical) || can(fit, "penalty")) {
+    at <- engine_totals(engine_model(fit), solution$coefficients, description$information, TRUE)
   }
-  if (fit$firth) fit$penalised_likelihood <- solution$value
-  fit$deviance <- -2 * fit$log_likelihood * sample_scale(fit)
-  fit$bread <- invert_free(information, fit$fixed)
-  fit
-}
-
-#' Are a fit's observed and expected information the same?
-#' @param fit A fit.
-#' @noRd
-is_canonical <- function(fit) {
-  fit$family %in% c(
-    "least_squares", "logit", "multinomial", "poisson", "poisson_truncated", "poisson_hurdle"
+  converged <- solution$status == "converged"
+  found <- list(
+    status = solution$status, converged = converged, iter = nrow(solution$history) - !converged,
+    history = solution$history, objective = solution$value, log_likelihood = at$value,
+    deviance = 2 * (description$saturated(fit) - at$value) * sample_scale(fit),
+    bread = invert_free(at$information, fit$solution$fixed)
   )
-}
-
-#' The inverse of an information matrix, or NA where it has none
-#' @param information Symmetric matrix.
-#' @noRd
-invert <- function(information) {
-  engine_invert(information, engine_runtime()) %||% (information * NA)
-}
-
-#' The inverse of an information matrix, with zeros for some parameters
-#' @inheritParams invert
-#' @param fixed Integer positions of working parameters that are taken as known,
-#'   because they have run to a limit.
-#' @noRd
-invert_free <- function(information, fixed) {
-  if (length(fixed) == 0) {
-    return(invert(information))
-  }
-  inverse <- 0 * information
-  inverse[-fixed, -fixed] <- invert(information[-fixed, -fixed, drop = FALSE])
-  inverse
+  fit$solution[names(found)] <- found
+  fit
 }
 
 #' Maximise with some coefficients held at given values
@@ -170,5 +103,5 @@ invert_free <- function(information, fixed) {
 #' @param model The fit's engine model.
 #' @noRd
 maximise_holding <- function(fit, held, start, model = engine_model(fit)) {
-  maximise(model, start, fit$reach, fit$control, union(held, fit$held), firth = fit$firth)
+  maximise(model, start, fit$solution$reach, fit$spec$control, union(held, fit$solution$held), firth = can(fit, "penalty"))
 }

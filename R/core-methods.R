@@ -59,37 +59,33 @@ nobs.socreg_fit <- function(object, ...) {
 #' @export
 deviance.socreg_fit <- function(object, ...) {
   object <- check_fit(object)
-  object$deviance
+  object$solution$deviance
 }
 
 #' @rdname fit-methods
 #' @export
 df.residual.socreg_fit <- function(object, ...) {
   object <- check_fit(object)
-  object$df.residual
+  object$solution$df.residual
 }
 
 #' @rdname fit-methods
 #' @export
 sigma.socreg_fit <- function(object, ...) {
   object <- check_fit(object)
-  if (identical(object$kind, "censored")) {
-    return(exp(object$coefficients[[length(object$coefficients)]]))
-  }
-  if (!is.null(object$kind) && !object$family %in% c("poisson", "heckman", "heckman_steps")) {
+  sigma <- model_of(object)$sigma %||%
     abort("invalid_statistic", "This model has no error SD: {model_title(object)}.")
-  }
-  object[["sigma"]] %||% sqrt(mean_square_error(object))
+  sigma(object)
 }
 
 #' @rdname fit-methods
 #' @export
 weights.socreg_fit <- function(object, type = c("prior", "working"), ...) {
   object <- check_fit(object)
-  weights <- if (inherits(object, "socreg_linear")) object$weights else object$prior.weights
-  if (check_choice(type, c("prior", "working")) == "working" && object$family != "least_squares") {
+  weights <- if (can(object, "squares")) object$weights else object$prior.weights
+  if (check_choice(type, c("prior", "working")) == "working" && !can(object, "linear")) {
     model <- engine_model(object, rows = object$frame$rows)
-    curvature <- row_values(model, object$finite_solution, "curvature", "expected")
+    curvature <- row_values(model, object$solution$finite, "curvature", "expected")
     weights <- (weights %||% 1) * first_column(curvature)
   }
   if (!is.null(weights)) pad_excluded(object, weights)
@@ -110,9 +106,9 @@ logLik.socreg_fit <- function(object, ...) {
       i = "Compare models with {.fn anova}, which gives Wald tests."
     )
   }
-  is_linear <- is_least_squares(fit)
-  value <- if (is_linear) normal_likelihood(fit, fit$deviance) else fit$log_likelihood
-  structure(value, nobs = frame$n, df = fit$rank + is_linear, class = "logLik")
+  is_linear <- can(fit, "squares")
+  value <- if (is_linear) normal_likelihood(fit, fit$solution$deviance) else fit$solution$log_likelihood
+  structure(value, nobs = frame$n, df = fit$solution$rank + is_linear, class = "logLik")
 }
 
 #' The normal log likelihood of a least squares fit, at its best variance
@@ -134,8 +130,8 @@ normal_likelihood <- function(fit, error_squares) {
 #' @export
 formula.socreg_fit <- function(x, ...) {
   x <- check_fit(x)
-  formula <- stats::formula(x$terms)
-  second <- x$parts$second$formula
+  formula <- stats::formula(x$spec$terms)
+  second <- x$spec$parts$second$formula
   if (identical(sys.function(sys.parent()), stats::expand.model.frame)) {
     return(with_data_in_scope(formula, x))
   }
@@ -147,7 +143,7 @@ formula.socreg_fit <- function(x, ...) {
 #' @export
 terms.socreg_fit <- function(x, ...) {
   x <- check_fit(x)
-  terms <- x$terms
+  terms <- x$spec$terms
   variables <- x$frame$variables[seq_len(length(attr(terms, "variables")) - 1)]
   structure(terms, dataClasses = vapply(variables, stats::.MFclass, ""))
 }
@@ -167,7 +163,7 @@ model.frame.socreg_fit <- function(formula, data = NULL, ...) {
     columns <- frame$variables[positions]
   }
   if (!is.null(frame$weight_type)) {
-    before <- length(attr(fit$terms, "variables")) - 1
+    before <- length(attr(fit$spec$terms, "variables")) - 1
     columns <- append(columns, list("(weights)" = given_weights(frame)), before)
   }
   rows <- used_rows(frame)
@@ -175,7 +171,7 @@ model.frame.socreg_fit <- function(formula, data = NULL, ...) {
   structure(
     lapply(columns, take_rows, frame$rows),
     row.names = if (anyDuplicated(names)) make.unique(as.character(names)) else names,
-    terms = terms, na.action = if (is.null(data)) fit$na.action, class = "data.frame"
+    terms = terms, na.action = if (is.null(data)) fit$spec$na.action, class = "data.frame"
   )
 }
 
@@ -185,17 +181,10 @@ model.matrix.socreg_fit <- function(object, data = NULL, ...) {
   object <- check_fit(object)
   # A model frame's variables are already computed.
   frame <- if (is.null(attr(data, "terms"))) stats::model.frame(object, data) else data
-  columns <- stats::model.matrix(attr(frame, "terms"), frame, contrasts.arg = object$contrasts)
+  columns <- stats::model.matrix(attr(frame, "terms"), frame, contrasts.arg = object$spec$contrasts)
   if (!has_thresholds(object)) {
     return(columns)
   }
   assign <- attr(columns, "assign")[-1]
-  structure(columns[, -1, drop = FALSE], assign = assign, contrasts = object$contrasts)
-}
-
-#' Does a fit have a true likelihood?
-#' @param fit A fit.
-#' @noRd
-has_likelihood <- function(fit) {
-  !has_sampling_weights(fit) && is.null(fit$shrinkage) && fit$family != "heckman_steps"
+  structure(columns[, -1, drop = FALSE], assign = assign, contrasts = object$spec$contrasts)
 }

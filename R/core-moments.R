@@ -11,7 +11,7 @@
 moment_root <- function(model, terms) {
   linear <- linear_model(model, terms)
   solved <- engine_least_squares(linear, tie_tolerance)
-  linear$indexes[[1]]$basis <- solved$basis
+  linear <- linear_model(model, terms, basis = solved$basis)
   kept <- solved$basis$kept
   map <- engine_basis_map(linear)[kept, , drop = FALSE]
   root <- matrix(0, length(kept), length(solved$coefficients))
@@ -31,9 +31,9 @@ centred_moments <- function(fit) {
   design <- fit_design(fit)
   design <- keep_terms(design, predictor_terms(design))
   outcome <- frame_response(frame)
-  if (!is.null(frame$offset) && is_least_squares(fit)) outcome <- unclass(outcome) - frame$offset
+  if (!is.null(frame$offset) && can(fit, "squares")) outcome <- unclass(outcome) - frame$offset
   root <- moment_root(
-    engine_model(fit, rows = informing_rows(fit, fit$indexes[[1]]$where)),
+    engine_model(fit, rows = informing_rows(fit)),
     c(list(list()), engine_terms(design, frame), list(list(outcome)))
   )
   centred <- root[-1, -1, drop = FALSE]
@@ -59,3 +59,6 @@ unit_svd <- function(root) {
     u = sweep(parts$u[seq_len(nrow(root)), , drop = FALSE], 2, signs, "*")
   )
 }
+
+# Rows must be tied to about this many digits to count as on the boundary.
+tie_tolerance <- 1e-11

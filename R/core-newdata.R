@@ -48,7 +48,7 @@ recompute_variables <- function(frame, fit, inputs, positions) {
       check_variable(value, name, frame$size), old$variables[[k]], name
     )
   }
-  frame$offset <- sum_offsets(frame, attr(fit$terms, "offset"))
+  frame$offset <- sum_offsets(frame, attr(fit$spec$terms, "offset"))
   frame
 }
 

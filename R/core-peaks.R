@@ -38,7 +38,7 @@ peak_table <- function(peaks, fit) {
   if (length(peaks) > 1) {
     list2DF(list(
       log_likelihood = vapply(peaks, `[[`, 0, "value") * sample_scale(fit),
-      is_limit = !vapply(peaks, `[[`, NA, "is_peak"),
+      is_infinite = !vapply(peaks, `[[`, NA, "is_peak"),
       start = lapply(peaks, function(peak) stats::setNames(peak$coefficients, names(fit$coefficients)))
     ))
   }
@@ -48,23 +48,20 @@ peak_table <- function(peaks, fit) {
 #' @param fit A fit.
 #' @noRd
 peaks_notice <- function(fit) {
-  peaks <- fit$peaks
-  if (is.null(peaks)) {
-    return(NULL)
-  }
+  peaks <- fit$solution$peaks
   gains <- (peaks$log_likelihood - peaks$log_likelihood[1])[-1]
-  is_limit <- peaks$is_limit[-1]
-  marks <- vapply(peaks$start[-1], peak_mark, "", fit)
+  is_infinite <- peaks$is_infinite[-1]
+  marks <- vapply(peaks$start[-1], model_of(fit)$peak_mark, "")
   rivals <- paste0(
-    "(", seq_along(gains) + 1, ") ", ifelse(is_limit, "a limit with infinite estimates", "a peak"),
+    "(", seq_along(gains) + 1, ") ", ifelse(is_infinite, "a limit with infinite estimates", "a peak"),
     marks, ", ", format_fixed(abs(gains), 2), ifelse(gains > 0, " higher", " lower")
   )
-  is_lower <- any(gains > 0 & !is_limit)
+  is_lower <- any(gains > 0 & !is_infinite)
   structure(is_quiet = !is_lower, c(
     paste0(
       if (is_lower) {
         "This is the peak that `start` leads to, and not the maximum."
-      } else if (peaks$is_limit[1]) {
+      } else if (peaks$is_infinite[1]) {
         "The likelihood is highest at this limit."
       } else {
         "This is the highest finite peak that was found."
@@ -73,18 +70,4 @@ peaks_notice <- function(fit) {
     ),
     "To fit one, pass its row of `peaks`, as in `update(fit, start = fit$peaks$start[[2]])`."
   ))
-}
-
-#' What tells a rival from the other peaks, in words
-#' @param start Numeric vector: its coefficients.
-#' @param fit A fit.
-#' @noRd
-peak_mark <- function(start, fit) {
-  last <- start[[length(start)]]
-  switch(fit$family,
-    heckman = paste(" at rho =", format_fixed(tanh(last))),
-    scobit = ,
-    cloglog = paste(" at alpha =", format_figure(exp(last))),
-    ""
-  )
 }

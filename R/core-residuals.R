@@ -23,12 +23,10 @@
 #' cbind(marriages, fitted = fitted(line), residual = residuals(line))
 #' @export
 residuals.socreg_fit <- function(object, type = NULL, ...) {
-  check_dots(...)
+  check_dots(residuals.socreg_fit, ...)
   fit <- unclass(check_intact(object))
-  types <- residual_types(fit)
-  type <- check_choice(
-    type %||% types[1], types, "type"
-  )
+  types <- model_of(fit)$residual_types
+  type <- check_choice(type %||% types[1], types, "type")
   if (type == "partial") {
     shares <- stats::predict(object, type = "terms")
     return(pad_excluded(fit, row_residuals(fit, "working")) + shares)
@@ -39,7 +37,7 @@ residuals.socreg_fit <- function(object, type = NULL, ...) {
 #' @rdname residuals.socreg_fit
 #' @export
 fitted.socreg_fit <- function(object, ...) {
-  check_dots(...)
+  check_dots(fitted.socreg_fit, ...)
   fit <- check_intact(object)
   pad_excluded(fit, row_fitted(fit, "response"))
 }
@@ -53,20 +51,6 @@ row_fitted <- function(fit, type) {
   name_rows(predict_targets(fit, fit$frame, read_targets(fit, type)), fit$frame)
 }
 
-#' The coded outcome on the rows used
-#' @param frame A frame.
-#' @noRd
-row_response <- function(frame) {
-  as.numeric(take_rows(frame_response(frame), frame$rows))
-}
-
-#' The weights on the rows used, or `NULL`
-#' @param frame A frame.
-#' @noRd
-row_weights <- function(frame) {
-  if (!is.null(frame$weights)) as.numeric(take_rows(frame$weights, frame$rows))
-}
-
 #' Residuals on the rows used
 #' @param fit A fit.
 #' @param type String.
@@ -75,116 +59,21 @@ row_weights <- function(frame) {
 row_residuals <- function(fit, type, named = FALSE) {
   fit <- unclass(fit)
   frame <- fit$frame
-  residuals <- if (is_least_squares(fit)) {
-    mean <- row_values(engine_model(fit), engine_coefficients(fit), "value")
-    (row_response(frame) - mean) / if (type == "working" && fit$family == "exponential") mean else 1
-  } else if (!is.null(fit$kind)) {
-    limited_residuals(fit, type)
-  } else {
-    binary_residuals(fit, type)
-  }
+  residuals <- model_of(fit)$residuals(fit, type)
   if (type %in% c("pearson", "deviance") && !is.null(frame$weights)) {
     residuals <- residuals * sqrt(row_weights(frame) * sample_scale(fit))
   }
   if (named) name_rows(residuals, frame) else residuals
 }
 
-#' The types of residual that a fit has, the default first
-#' @param fit A fit.
-#' @noRd
-residual_types <- function(fit) {
-  all <- c("deviance", "response", "pearson", "working", "partial")
-  if (is_least_squares(fit)) {
-    union("response", all)
-  } else if (is.null(fit$kind) || identical(fit$zeros, "none")) {
-    all
-  } else {
-    c(if (fit$kind == "count") "pearson", "response")
-  }
-}
+glm_residual_types <- c("deviance", "response", "pearson", "working", "partial")
 
-#' The unweighted residuals of a model of chapters 8 to 10
+#' The outcome less the prediction that its model says is `observed`
 #' @param fit An unclassed fit.
-#' @param type String.
+#' @param type Not used.
 #' @noRd
-limited_residuals <- function(fit, type) {
-  frame <- fit$frame
-  y <- row_response(frame)
-  mean <- predict_targets(
-    fit, frame, read_targets(fit, if (fit$kind == "heckman") "conditional" else "response")
-  )
-  if (is.matrix(mean)) y <- outer(y, frame$category_codes, "==")
-  if (type %in% c("response", "working")) {
-    return(if (type == "working") ifelse(y == 0, -1, y / mean - 1) else y - mean)
-  }
-  theta <- count_theta(fit)
-  if (type == "deviance") {
-    height <- function(mean) stats::dnbinom(y, theta, mu = mean, log = TRUE)
-    return(sign(y - mean) * sqrt(2 * pmax(0, height(y) - height(mean))))
-  }
-  # The positive counts are always in the parent distribution's proportions.
-  parent <- predict_rows(fit, frame, new_target(0, "latent"))$estimate
-  ifelse(y == mean, 0, (y - mean) / sqrt(mean * (1 + parent / theta + (parent - mean))))
-}
-
-#' A binary fit's unweighted residuals, exact however close a probability is to
-#' 0 or 1
-#' @param fit An unclassed binary fit.
-#' @param type String.
-#' @noRd
-binary_residuals <- function(fit, type) {
-  model <- engine_model(fit, rows = fit$frame$rows)
-  y <- row_response(fit$frame)
-  if (!is_grouped(fit$frame)) {
-    return(case_residuals(fit, model, y, type))
-  }
-  # A group's residual blends an event's and a non-event's.
-  event <- case_residuals(fit, replace(model, "responses", list(list(1))), 1, type)
-  other <- case_residuals(fit, replace(model, "responses", list(list(0))), 0, type)
-  blend <- function(event, other) {
-    replace(y * event, y == 0, 0) + replace((1 - y) * other, y == 1, 0)
-  }
-  if (type != "deviance") {
-    return(blend(event, other))
-  }
-  # An outcome's probability is exp(-d^2 / 2), where d is its deviance residual.
-  side <- sign(blend(exp(-other^2 / 2), -exp(-event^2 / 2)))
-  side * sqrt(pmax(0, blend(event^2 + 2 * log(y), other^2 + 2 * log1p(-y))))
-}
-
-#' The residuals of single binary cases
-#' @inheritParams binary_residuals
-#' @param model Its engine model, whose response is `y`.
-#' @param y Numeric vector of 0 and 1, or one of them for every row.
-#' @noRd
-case_residuals <- function(fit, model, y, type) {
-  coefficients <- engine_coefficients(fit)
-  if (type == "working") {
-    # The other outcome's log probability has slope -P' / (1 - P) for an event, and else P' / P.
-    model$responses <- list(1 - model$responses[[1]])
-    return(-1 / first_column(row_values(model, coefficients, "slope", "observed")))
-  }
-  logs <- row_values(model, coefficients, "value", "observed")
-  sign <- 2 * y - 1
-  if (!is.null(fit$separation)) {
-    side <- sign(index_moves(fit, model, fit$separation$direction)[, 1]) *
-      used_rows(model) %in% fit$separation$rows
-    logs[side != 0] <- log(side == sign)[side != 0]
-  }
-  sign * switch(type,
-    response = -expm1(logs),
-    pearson = exp(-logs / 2) * sqrt(-expm1(logs)),
-    deviance = sqrt(-2 * logs)
-  )
-}
-
-#' A vector or matrix over a frame's rows, named by them
-#' @param x Vector or matrix.
-#' @param frame A frame.
-#' @noRd
-name_rows <- function(x, frame) {
-  if (is.matrix(x)) rownames(x) <- row_labels(frame) else names(x) <- row_labels(frame)
-  x
+plain_residuals <- function(fit, type) {
+  row_response(fit$frame) - predict_targets(fit, fit$frame, read_targets(fit, model_of(fit)$observed))
 }
 
 #' Put NA in the rows that `na.exclude` dropped
@@ -192,17 +81,15 @@ name_rows <- function(x, frame) {
 #' @param x Vector or matrix over the rows used.
 #' @noRd
 pad_excluded <- function(fit, x) {
-  stats::naresid(fit$na.action, x)
+  stats::naresid(fit$spec$na.action, x)
 }
 
-#' Values for the complete rows of new data, with NA for the others
-#' @param x Vector or matrix.
-#' @param frame A frame for new data.
+#' A model's `sampler`, from a function that draws an outcome given the rows' indexes
+#' @param draw Function of a fit and that matrix.
 #' @noRd
-over_new_rows <- function(x, frame) {
-  if (!is.null(frame$rows)) {
-    x <- take_rows(x, replace(rep(NA_integer_, frame$size), frame$rows, seq_along(frame$rows)))
+index_sampler <- function(draw) {
+  function(fit) {
+    index <- as.matrix(row_values(engine_model(fit), engine_coefficients(fit), "index"))
+    function() draw(fit, index)
   }
-  frame$rows <- NULL
-  name_rows(x, frame)
 }

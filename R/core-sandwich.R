@@ -24,7 +24,7 @@ sandwich_variance <- function(fit, model, type, cluster, bread) {
   } else {
     plain_sandwich(fit, model, rule, cluster, clusters, bread)
   }
-  scale <- (if (is_least_squares(fit)) mean_square_error(fit) else 1) / sample_scale(fit)
+  scale <- (if (can(fit, "squares")) mean_square_error(fit) else 1) / sample_scale(fit)
   if (isTRUE(scale > 0)) variance$reference <- scale * symmetric_bread(fit, model, bread)
   if (!is.null(variance$blind)) variance$blind <- sqrt(scale) * variance$blind
   c(variance, list(rule = rule, clusters = clusters, label = sandwich_label(rule, clusters)))
@@ -36,7 +36,7 @@ sandwich_variance <- function(fit, model, type, cluster, bread) {
 #' @return The type itself, "design", "CR2", or "Stata" where his rule stands in for CR2.
 #' @noRd
 sandwich_rule <- function(fit, model, type, cluster, clusters, bread) {
-  if (!type %in% variance_types[1:3]) {
+  if (!type %in% classical_types) {
     return(type)
   }
   if (has_sampling_weights(fit)) {
@@ -48,51 +48,52 @@ sandwich_rule <- function(fit, model, type, cluster, clusters, bread) {
   if (stands_in) "Stata" else "CR2"
 }
 
-#' A sandwich whose only correction is a factor, or each case's leverage
+# The sandwiches whose only correction is a factor, or each case's leverage. Each is a
+# function of the sample: its `n` cases and their `units`, which are any clusters; the model's
+# `rank`, and whether it `is_squares`; and for a survey, how many units were `sampled`. It gives
+# the `factor` that follows G / (G - 1), of which n / (n - 1) is a case, and any other changes.
+sandwich_rules <- list(
+  HC0 = function(s) list(factor = if (s$is_clustered) 1 else 1 - 1 / s$n),
+  HC1 = function(s) list(factor = (s$n - 1) / (s$n - s$rank)),
+  HC2 = function(s) list(factor = 1 - 1 / s$n, leverage_power = 1),
+  HC3 = function(s) list(factor = 1 - 1 / s$n, leverage_power = 2),
+  # Stata takes one G for several ways of clustering, which is the fewest.
+  Stata = function(s) list(factor = if (s$is_squares) (s$n - 1) / (s$n - s$rank) else 1, common = s$units),
+  robust = function(s) c(sandwich_rules$Stata(s), if (!s$is_squares) list(df = Inf)),
+  design = function(s) {
+    # survey gives no test with fewer clusters than coefficients; Stata's stands in.
+    list(
+      factor = s$sampled / (s$sampled - 1) * (s$units - 1) / s$units,
+      df = s$units - if (s$units > s$rank) s$rank else 1
+    )
+  }
+)
+
+#' A sandwich under one of those rules
 #' @inheritParams sandwich_rule
 #' @param rule String from `sandwich_rule()`.
 #' @noRd
 plain_sandwich <- function(fit, model, rule, cluster, clusters, bread) {
-  is_linear <- is_least_squares(fit)
-  is_stata <- rule %in% c("robust", "Stata")
   n <- estimating_cases(fit)
-  rank <- nrow(bread)
   units <- min(clusters %||% n)
-  middle <- if (is.null(cluster)) {
-    case_meat(fit, model, rule)
+  found <- sandwich_rules[[rule]](list(
+    n = n, units = units, rank = nrow(bread), is_clustered = !is.null(cluster),
+    is_squares = can(fit, "squares"),
+    sampled = max(units, if (rule == "design" && length(cluster) < 2) sampled_units(fit$frame, cluster))
+  ))
+  if (is.null(cluster)) {
+    middle <- case_meat(fit, model, found$leverage_power %||% 0)
+    middle$meat <- middle$meat * n / (n - 1)
+    df <- if (can(fit, "squares")) fit$solution$df.residual else Inf
   } else {
-    # Stata takes one factor for several ways of clustering, from the fewest.
     squares <- function(codes) sum_clusters(fit, model, codes)
-    list(meat = over_clusterings(model, cluster, squares, if (is_stata) units))
-  }
-  # Clustered meat already holds G / (G - 1), of which n / (n - 1) is a case.
-  factor <- if (rule == "HC1" || (is_linear && is_stata)) (n - 1) / (n - rank) else 1
-  if (is.null(cluster) && !rule %in% c("HC0", "HC2", "HC3")) factor <- factor * n / (n - 1)
-  if (rule == "design" && length(cluster) < 2) {
-    sampled <- max(units, sampled_units(fit$frame, cluster))
-    factor <- factor * sampled / (sampled - 1) * (units - 1) / units
+    middle <- list(meat = over_clusterings(model, cluster, squares, found$common))
+    df <- units - 1
   }
   list(
-    working = bread %*% middle$meat %*% t(bread) * if (n > rank) factor else NaN,
-    df = sandwich_df(fit, rule, units, !is.null(cluster), rank),
-    blind = middle$blind, pinned = middle$pinned
+    working = bread %*% middle$meat %*% t(bread) * if (n > nrow(bread)) found$factor else NaN,
+    df = found$df %||% df, blind = middle$blind, pinned = middle$pinned
   )
-}
-
-#' The degrees of freedom of such a sandwich
-#' @inheritParams plain_sandwich
-#' @param units,rank Numbers of clusters or cases, and of parameters.
-#' @param is_clustered Logical.
-#' @noRd
-sandwich_df <- function(fit, rule, units, is_clustered, rank) {
-  if (rule == "design") {
-    # survey gives no test with fewer clusters than coefficients; Stata's stands in.
-    if (units > rank) units - rank else units - 1
-  } else if (is_least_squares(fit)) {
-    if (is_clustered) units - 1 else fit$df.residual
-  } else {
-    if (is_clustered && rule != "robust") units - 1 else Inf
-  }
 }
 
 #' The number of units in the whole sample, whether or not the model uses them
@@ -113,9 +114,8 @@ sampled_units <- function(frame, cluster) {
 #' @param fit A fit.
 #' @noRd
 estimating_cases <- function(fit) {
-  separated <- if (is.null(fit$kind)) fit$separation$rows
-  counts <- frame_counts(fit$frame)
-  fit$frame$n - if (is.null(counts)) length(separated) else sum(counts[separated])
+  rows <- fit$solution$separation$remaining
+  if (is.null(rows)) fit$frame$n else sum(frame_counts(fit$frame)[rows] %||% length(rows))
 }
 
 #' How a printout names a sandwich variance
@@ -137,21 +137,21 @@ sandwich_label <- function(rule, clusters) {
 }
 
 #' The scores' outer products, summed over single cases
-#' @inheritParams plain_sandwich
+#' @inheritParams sandwich_variance
+#' @param power Integer: that of 1 less its leverage, by which each is divided.
 #' @noRd
-case_meat <- function(fit, model, rule) {
-  power <- match(rule, c("HC2", "HC3"), nomatch = 0)
-  bread <- if (power > 0) leverage_bread(fit, model) else fit$bread
-  result <- engine_case_meat(model, fit$finite_solution, power, bread)
+case_meat <- function(fit, model, power) {
+  bread <- if (power > 0) leverage_bread(fit, model) else fit$solution$bread
+  result <- engine_case_meat(model, fit$solution$finite, power, bread)
   c(list(meat = result$meat), if (result$any_pinned) pinned_cases(fit, model, bread))
 }
 
-#' The inverse expected information, with a negative binomial's theta taken as known
+#' The inverse expected information, with any parameter of dispersion taken as known
 #' @inheritParams sandwich_variance
 #' @noRd
 leverage_bread <- function(fit, model) {
   bread <- bread_for(fit, model, "expected")
-  if (fit$family == "negbin") bread[nrow(bread), ] <- bread[, nrow(bread)] <- 0
+  if (isTRUE(model_of(fit)$has_dispersion)) bread[nrow(bread), ] <- bread[, nrow(bread)] <- 0
   bread
 }
 
@@ -161,7 +161,7 @@ leverage_bread <- function(fit, model) {
 #' @param bread The inverse expected information.
 #' @noRd
 case_leverage <- function(fit, model, bread) {
-  leverage <- row_values(model, fit$finite_solution, "leverage", "expected", bread)
+  leverage <- row_values(model, fit$solution$finite, "leverage", "expected", bread)
   if (is.null(model$weights)) {
     return(leverage)
   }
@@ -175,8 +175,8 @@ case_leverage <- function(fit, model, bread) {
 pinned_cases <- function(fit, model, bread) {
   rows <- used_rows(model)[case_leverage(fit, model, bread) > 1 - 1e-9]
   pulls <- vapply(rows, function(row) {
-    model$rows <- row
-    gradient <- engine_totals(model, fit$finite_solution, "mean", FALSE)$gradient
+    model <- on_rows(model, row)
+    gradient <- engine_totals(model, fit$solution$finite, "mean", FALSE)$gradient
     pull <- drop(bread %*% gradient)
     pull / sqrt(sum(pull * gradient))
   }, numeric(nrow(bread)))
@@ -244,18 +244,18 @@ summed_covariance <- function(frame, totals, product = tcrossprod) {
 #' @param codes Integer vector over the data rows.
 #' @noRd
 sum_clusters <- function(fit, model, codes) {
-  per_batch <- as.integer(max(1, cluster_batch_size %/% length(fit$finite_solution)))
+  per_batch <- as.integer(max(1, cluster_batch_size %/% length(fit$solution$finite)))
   clusters <- max(codes)
   if (clusters <= per_batch) {
-    return(tcrossprod(engine_cluster_scores(model, fit$finite_solution, codes, 1L, clusters)))
+    return(tcrossprod(engine_cluster_scores(model, fit$solution$finite, codes, 1L, clusters)))
   }
   rows <- used_rows(model)
   batches <- split(rows, quick_factor((codes[rows] - 1L) %/% per_batch, "cluster"))
   meat <- 0
   for (batch in names(batches)) {
-    model$rows <- batches[[batch]]
+    model <- on_rows(model, batches[[batch]])
     first <- as.integer(batch) * per_batch + 1L
-    meat <- meat + tcrossprod(engine_cluster_scores(model, fit$finite_solution, codes, first, per_batch))
+    meat <- meat + tcrossprod(engine_cluster_scores(model, fit$solution$finite, codes, first, per_batch))
   }
   meat
 }

@@ -2,23 +2,25 @@
 #   request   a `Request` of src/families/family.h
 #   response  the category, count or index that the request is about
 #   scale     on which its interval is built: "identity", "log" or "logit"
+#   is_linear whether it is just one of the indexes
 # A `type` of prediction is a list of targets, named if they are several, with the
 # `phrase` that printouts use for it.
 
 #' A target
 #' @param response Number.
 #' @param request,scale Strings.
+#' @param is_linear Logical.
 #' @noRd
-new_target <- function(response, request, scale = "identity") {
-  list(response = response, request = request, scale = scale)
+new_target <- function(response, request, scale = "identity", is_linear = request == "link") {
+  list(response = response, request = request, scale = scale, is_linear = is_linear)
 }
 
 #' A type of prediction that has one target
 #' @param phrase String.
-#' @inheritParams new_target
+#' @param ... Passed to `new_target()`.
 #' @noRd
-one_target <- function(phrase, request, scale = "identity") {
-  structure(list(new_target(0, request, scale)), phrase = phrase)
+one_target <- function(phrase, ...) {
+  structure(list(new_target(0, ...)), phrase = phrase)
 }
 
 #' The targets of a type of prediction
@@ -30,57 +32,17 @@ one_target <- function(phrase, request, scale = "identity") {
 #' @return List of targets, with attributes `type` and `phrase`.
 #' @noRd
 read_targets <- function(fit, type = "response", counts = NULL, also = NULL, argument = "type") {
-  types <- if (is.null(fit$kind)) {
-    scale <- if (is_least_squares(fit)) "identity" else "logit"
-    list(response = one_target(response_phrase(fit), "mean", scale))
-  } else {
-    model_kind(fit)$targets(fit)
-  }
-  types$link <- one_target("x'b", "link")
-  if (fit$family == "multinomial") {
-    types$link <- structure(
-      lapply(seq_along(fit$indexes) - 1, new_target, "link"),
-      names = coded_categories(fit)[-1],
-      phrase = paste("the log odds against", coded_categories(fit)[1])
-    )
-  }
-  if (!is.null(fit$frame$categories)) types$probability <- types$response
-  is_count <- identical(fit$kind, "count")
+  types <- model_of(fit)$targets(fit)
+  types$link <- types$link %||% one_target("x'b", "link")
   if (identical(type, "probs")) type <- "probability"
-  type <- check_choice(type, c(names(types), if (is_count) "probability", also), argument)
-  if (is_count && type == "probability") types[[type]] <- count_targets(fit, counts)
-  if (!is.null(counts) && !(is_count && type == "probability")) {
+  type <- check_choice(type, c(names(types), also), argument)
+  targets <- types[[type]]
+  if (is.function(targets)) {
+    targets <- targets(fit, counts)
+  } else if (!is.null(counts)) {
     abort("bad_argument", "{.arg counts} is for a count model's {.code type = \"probability\"}.")
   }
-  structure(types[[type]] %||% list(), type = type)
-}
-
-#' The probability of each of some counts, as targets
-#' @inheritParams read_targets
-#' @noRd
-count_targets <- function(fit, counts) {
-  lowest <- as.numeric(fit$zeros == "truncated")
-  counts <- counts %||% seq(lowest, min(tally(fit$frame, frame_response(fit$frame))$highest, 100))
-  if (!is.numeric(counts) || length(counts) == 0 ||
-    !all(is.finite(counts) & counts >= lowest & counts == round(counts))) {
-    abort("bad_argument", "{.arg counts} must be whole numbers, {lowest} or more.")
-  }
-  structure(
-    lapply(counts, new_target, "probability", "logit"),
-    names = format_fixed(counts, 0),
-    phrase = paste("the probability of each count of", outcome_phrase(fit))
-  )
-}
-
-#' What a fit's default prediction is a prediction of
-#' @param fit A fit.
-#' @noRd
-response_phrase <- function(fit) {
-  if (is.null(fit$frame$event)) {
-    outcome_phrase(fit)
-  } else {
-    paste0("P(", sub(" is TRUE$", "", fit$frame$event), ")")
-  }
+  structure(targets %||% list(), type = type)
 }
 
 #' The engine model that computes a target on a frame's rows
@@ -91,12 +53,10 @@ response_phrase <- function(fit) {
 #'   the fit's working parameters.
 #' @noRd
 target_model <- function(fit, frame, target) {
-  model <- engine_model(fit, frame, frame$rows)
-  model$responses[[1]] <- target$response
+  model <- with_values(engine_model(fit, frame, frame$rows), target$response)
   if (target$request == "link" && has_thresholds(fit)) {
     # The working index is centred, and x'b is not.
-    model$map <- engine_basis_map(model)
-    model <- without_bases(model)
+    model <- c(without_bases(model), list(map = engine_basis_map(model)))
   }
   model
 }
@@ -107,13 +67,13 @@ target_model <- function(fit, frame, target) {
 #' @param is_new Logical: are these other rows than the fitted ones?
 #' @return List of `estimate`, and perhaps `error` and `df`.
 #' @noRd
-predict_rows <- function(fit, frame, target = mean_target, with_error = FALSE, is_new = FALSE) {
+predict_rows <- function(fit, frame, target = read_targets(fit)[[1]], with_error = FALSE, is_new = FALSE) {
   model <- target_model(fit, frame, target)
   coefficients <- engine_coefficients(fit)
-  is_linear <- is_linear_target(fit, target)
+  is_linear <- target$is_linear
   # Aliasing leaves a fitted row open only in an equation that it does not inform.
-  may_be_open <- is_new || !is.null(fit$separation) || !is.null(fit$indexes[[1]]$where)
-  if (may_be_open && !is_linear) model <- limit_model(fit, model, target)
+  may_be_open <- is_new || !is.null(fit$solution$separation) || !is.null(fit$spec$indexes[[1]]$is_partial)
+  if (may_be_open && !is_linear) model <- at_infinity(fit, model, target)
   estimate <- model$values %||% row_values(model, coefficients, "value", target$request)
   if (may_be_open && is_linear) {
     own <- diag(length(model$indexes))[, target$response + 1, drop = FALSE]
@@ -128,7 +88,7 @@ predict_rows <- function(fit, frame, target = mean_target, with_error = FALSE, i
       i = "It depends on a coefficient that is NA or infinite, so it is NA."
     )
   }
-  if (has_no_index(fit) && target$request %in% c("link", "latent")) estimate[] <- NA
+  if (isTRUE(fit$solution$has_no_index) && target$request %in% c("link", "latent")) estimate[] <- NA
   if (length(frame$gappy) > 0 && target$request != "selection") estimate[gappy_rows(frame)] <- NA
   if (!with_error) {
     return(list(estimate = estimate))
@@ -154,7 +114,7 @@ prediction_df <- function(fit, model, target) {
   rows <- used_rows(model)
   batches <- split(rows, (seq_along(rows) - 1L) %/% 10000L)
   unlist(use.names = FALSE, lapply(batches, function(rows) {
-    model$rows <- rows
+    model <- on_rows(model, rows)
     slopes <- row_values(model, engine_coefficients(fit), "slope", target$request)
     contrast_df(fit, matrix(apply(map, 2, along_rows, model = model, slopes = slopes), length(rows)))
   }))
@@ -163,27 +123,49 @@ prediction_df <- function(fit, model, target) {
 mean_target <- new_target(0, "mean")
 link_target <- new_target(0, "link")
 
-#' Have a fit's first coefficients run off together with an ancillary parameter?
-#' @param fit A fit.
-#' @noRd
-has_no_index <- function(fit) {
-  any(fit$boundary %in% c("divergent", "log_sigma rises", "log_theta falls"))
-}
-
 #' Limits by the delta method, on the scale that keeps them possible
 #' @param fit A fit.
 #' @param target A target.
-#' @inheritParams wald_limits
+#' @inheritParams wald_interval
 #' @noRd
-target_limits <- function(fit, target, estimate, error, level, df) {
+target_interval <- function(fit, target, estimate, error, level, df) {
   if (target$scale == "identity") {
-    return(wald_limits(estimate, error, level, df))
+    return(wald_interval(estimate, error, level, df))
   }
   if (target$scale == "log") {
-    return(exp(wald_limits(log(estimate), error / estimate, level, df)))
+    return(exp(wald_interval(log(estimate), error / estimate, level, df)))
   }
-  link <- binary_links[[if (fit$family %in% c("probit", "cloglog")) fit$family else "logit"]]
+  link <- fixed_link(fit) %||% log_odds
   index <- link$quantile(pmin(estimate, 1))
   spread <- ifelse(is.finite(index), error / link$density(index), 0 * error)
-  link$probability(wald_limits(index, spread, level, df))
+  link$probability(wald_interval(index, spread, level, df))
+}
+
+# The scale of a probability that has no link of its own.
+log_odds <- list(quantile = stats::qlogis, probability = stats::plogis, density = stats::dlogis)
+
+#' The link that takes a binary fit's one index to its probability, or `NULL`
+#' @param fit A fit.
+#' @noRd
+fixed_link <- function(fit) {
+  if (can(fit, "binary_link") && can(fit, "link_scale")) model_of(fit)$link(fit)
+}
+
+#' One vector, or a matrix with a column for each of several targets
+#' @param columns List of vectors.
+#' @param targets List from `read_targets()`.
+#' @noRd
+bind_targets <- function(columns, targets) {
+  if (is.null(names(targets))) {
+    return(columns[[1]])
+  }
+  matrix(unlist(columns), ncol = length(columns), dimnames = list(NULL, names(targets)))
+}
+
+#' The estimates of some targets, as `bind_targets()` shapes them
+#' @inheritParams target_model
+#' @inheritParams bind_targets
+#' @noRd
+predict_targets <- function(fit, frame, targets) {
+  bind_targets(lapply(targets, function(target) predict_rows(fit, frame, target)$estimate), targets)
 }

@@ -72,7 +72,7 @@ fitted_arguments <- function(fit, except) {
 #' @noRd
 changed_argument <- function(fit, data, except) {
   for (name in fitted_arguments(fit, except)) {
-    expression <- substitute_in(fit$call[[name]], fit$frame$constants[[name]])
+    expression <- substitute_in(fit$call[[name]], fit$frame$argument_values[[name]])
     columns <- all.vars(expression)
     if (length(columns) > 0 && all(columns %in% names(data)) &&
       isFALSE(reproduces(fit, name, expression, data, globalenv()))) {
@@ -137,7 +137,7 @@ own_argument <- function(fit, name, widen = identity) {
   } else if (name == "subset") {
     frame$origin$rows
   } else if (is.null(column)) {
-    fit$constants[[name]]
+    fit$spec$fixed_responses[[name]]
   } else {
     widen(column)
   }
@@ -198,7 +198,7 @@ check_whole <- function(fit) {
 #' @noRd
 check_own_suffices <- function(fit, formula, changes, other) {
   if ("subset" %in% names(changes)) check_whole(fit)
-  known <- c(names(frame_inputs(fit$frame)), all.vars(fit$terms))
+  known <- c(names(frame_inputs(fit$frame)), all.vars(fit$spec$terms))
   for (name in intersect(setdiff(all.vars(formula), known), names(other))) {
     abort(
       "data_changed",
@@ -224,4 +224,20 @@ with_own_data <- function(call, fit, except) {
     })
   ))
   call
+}
+
+#' A formula whose environment holds its fit's data, checked to be unchanged
+#'
+#' `expand.model.frame()`, which finds a formula's clusters, looks there.
+#' @param formula A fit's formula.
+#' @param fit The fit.
+#' @noRd
+with_data_in_scope <- function(formula, fit) {
+  data <- original_data(fit, NULL, globalenv())
+  name <- fit$call$data
+  if (is.symbol(name)) {
+    environment(formula) <- new.env(parent = environment(formula))
+    assign(as.character(name), data, environment(formula))
+  }
+  formula
 }

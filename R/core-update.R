@@ -29,7 +29,7 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
   if (!all(nzchar(rlang::names2(changes)))) {
     abort("bad_argument", "Name each argument to change, as in {.code data = survey}.")
   }
-  fit$frame <- fit$unsplit %||% fit$frame
+  fit$frame <- fit$frame$unsplit %||% fit$frame
   written <- if (!missing(formula.)) read_written(formula., env)
   formula <- stats::formula(fit)
   if (!is.null(written)) formula <- revise_formula(formula, written)
@@ -63,7 +63,7 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
 #' @export
 model_data <- function(fit) {
   fit <- check_intact(fit)
-  frame <- fit$unsplit %||% fit$frame
+  frame <- fit$frame$unsplit %||% fit$frame
   names <- frame$row_names %||% .set_row_names(frame$size)
   if (!is.null(frame$row_names) && anyDuplicated(names)) names <- make.unique(as.character(names))
   structure(frame_inputs(frame), row.names = names, class = "data.frame")
@@ -87,7 +87,7 @@ run_update <- function(call, fit, source, env) {
   updated <- eval(call, list2env(as.list(found), parent = env))
   updated$call$data <- name
   updated$frame$source <- fit$frame$source
-  if (!is.null(updated$unsplit)) updated$unsplit$source <- fit$frame$source
+  if (!is.null(updated$frame$unsplit)) updated$frame$unsplit$source <- fit$frame$source
   updated
 }
 
@@ -97,15 +97,15 @@ run_update <- function(call, fit, source, env) {
 #' @noRd
 call_as_it_was <- function(fit, formula) {
   call <- fit$call
-  call[names(fit$settings)] <- fit$settings
+  call[names(fit$spec$arguments)] <- fit$spec$arguments
   for (name in intersect(row_arguments, names(call))) {
-    call[name] <- list(substitute_in(call[[name]], fit$frame$constants[[name]]))
+    call[name] <- list(substitute_in(call[[name]], fit$frame$argument_values[[name]]))
   }
   if (!is.null(call$contrasts)) {
-    schemes <- fit$settings$contrasts %||% c(
-      fit$contrasts, do.call(c, unname(lapply(fit$parts, `[[`, "contrasts")))
+    schemes <- fit$spec$arguments$contrasts %||% c(
+      fit$spec$contrasts, do.call(c, unname(lapply(fit$spec$parts, `[[`, "contrasts")))
     )
-    kept <- c(names(formula_variables(formula)), names(fit$parts$selection$contrasts))
+    kept <- c(names(formula_variables(formula)), names(fit$spec$parts$selection$contrasts))
     call$contrasts <- schemes[names(schemes) %in% kept & !duplicated(names(schemes))]
   }
   call

@@ -10,38 +10,55 @@ upgrade_fit <- function(fit) {
       i = "Update socreg to open it."
     )
   }
-  classes <- oldClass(fit)
-  fit <- unclass(fit)
-  fit$format_version <- format_version
-  fit <- upgrade_frames(fit)
-  if (identical(fit$frame$weight_type, "precision") && !is.null(fit$call$weights) && is.null(fit$weighting)) {
-    fit$settings$weight_type <- "precision"
+  old <- upgrade_frames(unclass(fit))
+  # A model of chapters 8 to 10 was known by its family, and any other by its class.
+  name <- if (is.null(old$kind)) sub("^socreg_", "", oldClass(fit)[1]) else old$family
+  spec <- list(
+    model = name, family = old$family, indexes = old$indexes, parts = old$parts,
+    fixed_responses = old$constants, options = c(list(tol = old$tol), old$setting),
+    control = old$control %||% read_control(NULL), vcov = old$variance_type, terms = old$terms,
+    na.action = old$na.action, contrasts = old$contrasts, arguments = old$settings
+  )
+  if (identical(old$frame$weight_type, "precision") && is.null(old$weighting)) {
+    spec$arguments$weight_type <- "precision"
   }
-  fit$hurdle <- NULL
-  fit <- upgrade_variance(fit)
-  if (fit$family == "negbin") {
-    fit$tallies <- response_table(fit)
-    fit <- record_limited_null(fit)
-    fit$tallies <- NULL
-  }
-  class(fit) <- classes
-  fit
+  frame <- old$frame
+  frame$weighting <- old$weighting
+  frame$unsplit <- old$unsplit
+  moved <- c(
+    "call", "coefficients", "frame", "variance", "notices", "format_version", names(spec), "constants",
+    "tol", "setting", "settings", "variance_type", "weighting", "unsplit", "finite_solution"
+  )
+  fit <- list(
+    format_version = format_version, call = old$call, spec = spec, frame = frame,
+    solution = c(old[!names(old) %in% moved], list(
+      finite = old$finite_solution, objective = old$penalised_likelihood %||% old$log_likelihood,
+      null_objective = old$penalised_null %||% old$null_likelihood
+    )),
+    coefficients = old$coefficients, variance = old$variance, notices = old$notices
+  )
+  fit$solution$outcome <- model_of(fit)$summarise(fit)
+  fit <- model_of(fit)$upgrade(fit, old)
+  # The indexes keep their bases, and gain the roles that the description now gives them.
+  roles <- model_of(fit)$indexes(fit)
+  fit$spec$indexes <- Map(function(new, old) replace(new, "basis", list(old$basis)), roles, old$indexes)
+  classed(upgrade_variance(on_boundary(fit, fit$solution$boundary)))
 }
 
 #' A fit of format 1 with its frames upgraded, and its rows numbered within any subset
-#' @param fit An unclassed fit.
+#' @param old An unclassed fit.
 #' @noRd
-upgrade_frames <- function(fit) {
-  selected <- fit$frame$selected
+upgrade_frames <- function(old) {
+  selected <- old$frame$selected
   if (!is.null(selected)) {
-    for (name in intersect(c("rows", "remaining"), names(fit$separation))) {
-      fit$separation[[name]] <- which(selected %in% fit$separation[[name]])
+    for (name in intersect(c("rows", "remaining"), names(old$separation))) {
+      old$separation[[name]] <- which(selected %in% old$separation[[name]])
     }
-    if (!is.null(fit$variance$pinned)) fit$variance$pinned$rows <- match(fit$variance$pinned$rows, selected)
+    if (!is.null(old$variance$pinned)) old$variance$pinned$rows <- match(old$variance$pinned$rows, selected)
   }
-  fit$frame <- upgrade_frame(fit$frame)
-  if (!is.null(fit$unsplit)) fit$unsplit <- upgrade_frame(fit$unsplit)
-  fit
+  old$frame <- upgrade_frame(old$frame)
+  if (!is.null(old$unsplit)) old$unsplit <- upgrade_frame(old$unsplit)
+  old
 }
 
 #' A frame of format 1, which held the rows outside its subset and a weaker fingerprint
@@ -51,7 +68,8 @@ upgrade_frame <- function(frame) {
   is_changed <- changed_in_first_format(frame)
   frame$source <- list(home = if (isFALSE(frame$is_local)) "global")
   selected <- frame$selected
-  frame[c("is_local", "selected")] <- NULL
+  frame$argument_values <- frame$argument_values
+  frame[c("is_local", "selected", "constants")] <- NULL
   if (!is.null(selected)) {
     rows <- which(selected %in% frame$rows)
     whole <- frame$cluster
@@ -97,18 +115,18 @@ changed_in_first_format <- function(frame) {
 }
 
 #' A fit of format 1 that keeps its variance, under the type that now gives it
-#' @inheritParams upgrade_frames
+#' @param fit An unclassed fit.
 #' @noRd
 upgrade_variance <- function(fit) {
   saved <- fit$variance
   if (!saved$is_sandwich) {
     return(fit)
   }
-  if (saved$type %in% variance_types[1:3] && !has_sampling_weights(fit)) {
-    fit$variance_type <- if (is_least_squares(fit)) "HC1" else "HC0"
+  if (saved$type %in% classical_types && !has_sampling_weights(fit)) {
+    fit$spec$vcov <- if (can(fit, "squares")) "HC1" else "HC0"
   }
   kept <- c("working", "df", "label")
-  fit$variance <- compute_variance(fit, fit$variance_type, fit$frame$cluster)
+  fit$variance <- compute_variance(fit, fit$spec$vcov, fit$frame$cluster)
   fit$variance[kept] <- saved[kept]
   fit$variance$covariance <- saved$covariance
   fit

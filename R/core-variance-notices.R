@@ -66,7 +66,7 @@ few_clusters_notice <- function(fit, cluster) {
   # A rule that stands in for CR2 has had its leverages checked.
   is_uneven <- count >= few_clusters && !(variance$rule == "Stata" && length(cluster) == 1) &&
     any(vapply(seq_along(cluster), function(k) {
-      sums <- cluster_leverages(fit, engine_model(fit), variance_information(fit, "model"), cluster[[k]], fit$bread)
+      sums <- cluster_leverages(fit, engine_model(fit), variance_information(fit, "model"), cluster[[k]], fit$solution$bread)
       max(sums) - sum(sums) / variance$clusters[k] > 0.25
     }, NA))
   if (count >= few_clusters && !is_uneven) {

@@ -15,18 +15,16 @@
 #   pinned        those cases' or clusters' rows
 #   few           for CR2, see core-few-clusters.R
 
-variance_types <- c(
-  "model", "observed", "expected", "HC0", "HC1", "HC2", "HC3", "robust", "CR2"
-)
+classical_types <- c("model", "observed", "expected")
+variance_types <- c(classical_types, "HC0", "HC1", "HC2", "HC3", "robust", "CR2")
 
-#' Refuse a variance that is not defined under clustering, or for a family
+#' Refuse a variance that is not defined for a fit's model or sample
+#' @param fit A fit.
 #' @param type String.
 #' @param cluster List of cluster codes, or `NULL`.
-#' @param family String: the engine's family.
-#' @param weight_type String, or `NULL`.
 #' @noRd
-check_variance_type <- function(type, cluster, family, weight_type = NULL) {
-  if (type == "CR2" && (length(cluster) != 1 || identical(weight_type, "sampling"))) {
+check_variance_type <- function(fit, type, cluster) {
+  if (type == "CR2" && (length(cluster) != 1 || has_sampling_weights(fit))) {
     abort(
       "bad_argument", "CR2 needs one kind of cluster, and no sampling weights.",
       i = "Name the clusters with {.arg cluster}, or leave {.arg vcov} out."
@@ -40,13 +38,13 @@ check_variance_type <- function(type, cluster, family, weight_type = NULL) {
            {.val HC1} or {.val robust}."
     )
   }
-  if (needs_leverage && !has_leverage(family)) {
+  if (needs_leverage && !can(fit, "leverage")) {
     abort(
       "bad_argument", "{type} needs each case's leverage, which this model does not define.",
       i = "Use {.code vcov = \"robust\"}, {.val HC0} or {.val HC1}."
     )
   }
-  if (type == "expected" && grepl("^(tobit|truncated|cragg|heckman|negbin_)|inflated", family)) {
+  if (type == "expected" && !can(fit, "expected")) {
     abort(
       "bad_argument", "This model's expected information is not available.",
       i = "Leave {.arg vcov} out, to use the observed information."
@@ -54,35 +52,25 @@ check_variance_type <- function(type, cluster, family, weight_type = NULL) {
   }
 }
 
-#' Does a family give each case a leverage, from 0 to 1?
-#' @inheritParams check_variance_type
-#' @noRd
-has_leverage <- function(family) {
-  family %in% c("least_squares", "exponential", names(binary_links), "poisson", "negbin")
-}
-
 #' Compute a variance
+#'
+#' A model whose own variance is not its bread has `classical(fit, model, bread)`, which gives it.
 #' @param fit An unclassed fit with its estimates.
 #' @param type String: one of `variance_types`.
 #' @param cluster List of cluster codes, or `NULL`.
 #' @noRd
 compute_variance <- function(fit, type, cluster) {
   model <- engine_model(fit)
-  is_linear <- is_least_squares(fit)
   information <- variance_information(fit, type)
+  is_classical <- is.null(cluster) && type %in% classical_types && !has_sampling_weights(fit)
+  classical <- model_of(fit)$classical
   bread <- bread_for(fit, model, information)
-  is_classical <- type %in% variance_types[1:3] && is.null(cluster) &&
-    !has_sampling_weights(fit)
   variance <- if (!is_classical) {
     sandwich_variance(fit, model, type, cluster, bread)
-  } else if (is_linear) {
-    list(
-      working = fit$shrinkage$variance %||% (bread * mean_square_error(fit)), df = fit$df.residual
-    )
-  } else if (fit$family == "heckman_steps") {
-    two_step_variance(fit, model)
-  } else {
+  } else if (is.null(classical)) {
     list(working = bread, df = Inf, label = paste(information, "information"))
+  } else {
+    classical(fit, model, bread)
   }
   variance$type <- type
   variance$is_sandwich <- !is_classical
@@ -94,13 +82,12 @@ compute_variance <- function(fit, type, cluster) {
 #' @inheritParams compute_variance
 #' @noRd
 variance_information <- function(fit, type) {
-  if (type %in% c("observed", "expected")) {
-    type
-  } else if (type == "robust" && !is_least_squares(fit)) {
-    "observed"
-  } else {
-    fit$information %||% "observed"
-  }
+  switch(type,
+    observed = ,
+    expected = type,
+    robust = if (can(fit, "squares")) model_of(fit)$information else "observed",
+    model_of(fit)$information
+  )
 }
 
 #' The inverse of one kind of information
@@ -109,11 +96,12 @@ variance_information <- function(fit, type) {
 #' @param information String: "observed" or "expected".
 #' @noRd
 bread_for <- function(fit, model, information) {
-  if (is_canonical(fit) || information == fit$information || anyNA(fit$bread)) {
-    return(fit$bread)
+  description <- model_of(fit)
+  if (description$is_canonical || information == description$information || anyNA(fit$solution$bread)) {
+    return(fit$solution$bread)
   }
-  totals <- engine_totals(model, fit$finite_solution, information, TRUE)
-  invert_free(totals$information, fit$fixed)
+  totals <- engine_totals(model, fit$solution$finite, information, TRUE)
+  invert_free(totals$information, fit$solution$fixed)
 }
 
 #' A working covariance as that of the named coefficients
@@ -209,7 +197,7 @@ coefficient_df <- function(fit) {
 #' @inheritParams compute_variance
 #' @noRd
 other_variance <- function(fit, type, cluster) {
-  check_variance_type(type, cluster, fit$family, fit$frame$weight_type)
+  check_variance_type(fit, type, cluster)
   fit$variance <- with_progress("Computing", compute_variance(fit, type, cluster))
   announce(variance_notices(fit, cluster))
   fit$variance
@@ -238,12 +226,12 @@ other_variance <- function(fit, type, cluster) {
 #' @export
 vcov.socreg_fit <- function(object, type = NULL, cluster = NULL, data = NULL,
                             complete = TRUE, ...) {
-  check_dots(...)
+  check_dots(vcov.socreg_fit, ...)
   fit <- unclass(check_fit(object))
   variance <- fit$variance
   if (!is.null(type) || !is.null(cluster)) {
     check_intact(object)
-    type <- check_choice(type %||% fit$settings$vcov %||% "model", variance_types, "type")
+    type <- check_choice(type %||% fit$spec$arguments$vcov %||% "model", variance_types, "type")
     cluster <- if (!is.null(cluster)) {
       outside_clusters(fit, cluster, data, parent.frame())
     } else if (type %in% c("CR2", "HC0", "HC1", "robust")) {

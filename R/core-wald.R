@@ -17,7 +17,7 @@ wald <- function(fit, weights, values = 0) {
     return(wald_result(NA, nrow(weights), variance$df))
   }
   weights <- weights[, seq_along(coefficients), drop = FALSE]
-  scale <- sqrt(abs(diag(fit$bread)))
+  scale <- sqrt(abs(diag(fit$solution$bread)))
   scale[is.na(scale) | scale == 0] <- 1
   combinations <- t(weights %*% engine_basis_map(engine_model(fit))) * scale
   factored <- qr(combinations, tol = 1e-14)
@@ -70,21 +70,6 @@ wald_result <- function(chi_squared, df, df_residual) {
   }
 }
 
-#' A test with its p-value: F if it has two df, and chi-squared if one
-#' @param name String.
-#' @param statistic Number.
-#' @param df Numeric vector.
-#' @noRd
-test_result <- function(name, statistic, df) {
-  statistic <- if (isTRUE(all(df > 0))) max(0, unname(statistic)) else NA_real_
-  p <- if (length(df) == 2) {
-    stats::pf(statistic, df[1], df[2], lower.tail = FALSE)
-  } else {
-    stats::pchisq(statistic, df, lower.tail = FALSE)
-  }
-  list(name = name, statistic = statistic, df = unname(df), p.value = p)
-}
-
 #' The Wald test that some coefficients are all 0
 #' @param fit A fit.
 #' @param columns Integer positions. Aliased ones are ignored.
@@ -96,86 +81,27 @@ wald_zero <- function(fit, columns) {
   wald(fit, weights)
 }
 
-#' The test that every coefficient but the intercept is 0
+#' The test that every slope is 0; in a model with no null model, those of the first equation
 #' @param fit A fit.
 #' @noRd
 model_test <- function(fit) {
-  is_selected <- identical(fit$kind, "heckman")
-  if (fit$variance$is_sandwich || is_selected) {
+  has_null <- !is.null(model_of(fit)$null)
+  if (fit$variance$is_sandwich || !has_null) {
     roles <- coefficient_roles(fit)
-    return(wald_zero(fit, which(roles$is_slope & (roles$index == 1 | !is_selected))))
+    return(wald_zero(fit, which(roles$is_slope & (roles$index == 1 | has_null))))
   }
-  df <- fit$df.null - fit$df.residual
-  gain <- if (is_least_squares(fit)) {
-    fit$null.deviance - fit$deviance
-  } else {
-    2 * (fit$log_likelihood - fit$null_likelihood)
+  df <- fit$solution$df.null - fit$solution$df.residual
+  if (can(fit, "squares")) {
+    gain <- fit$solution$null.deviance - fit$solution$deviance
+    return(test_result("F", gain / df / mean_square_error(fit), c(df, fit$solution$df.residual)))
   }
-  if (is_least_squares(fit)) {
-    test_result("F", gain / df / mean_square_error(fit), c(df, fit$df.residual))
-  } else if (fit$firth) {
-    gain <- 2 * (fit$penalised_likelihood - fit$penalised_null)
-    test_result("Penalised model chi-squared", gain, df)
-  } else {
-    test_result("Model chi-squared", gain, df)
-  }
+  name <- if (can(fit, "penalty")) "Penalised model chi-squared" else "Model chi-squared"
+  test_result(name, 2 * (fit$solution$objective - fit$solution$null_objective), df)
 }
 
 #' A least squares fit's estimate of the error variance
 #' @param fit A fit.
 #' @noRd
 mean_square_error <- function(fit) {
-  fit$deviance / fit$df.residual
-}
-
-#' What a fit's tests measure gains in: its error sum of squares, or -2 times its log likelihood
-#' @param fit A fit.
-#' @noRd
-misfit <- function(fit) {
-  if (is_least_squares(fit)) fit$deviance else -2 * (fit$log_likelihood %||% NA) * sample_scale(fit)
-}
-
-#' Is a fit's deviance measured from a model that fits every case exactly?
-#' @param fit A fit.
-#' @noRd
-has_deviance <- function(fit) {
-  is.null(fit$kind) || !is.null(fit$frame$categories) || identical(fit$zeros, "none")
-}
-
-#' What a table of nested models shows for a fit, named by its heading
-#' @param fit A fit.
-#' @param heading String: the heading of a deviance.
-#' @param is_comparable Logical: are the models' deviances measured from one origin? Each
-#'   negative binomial's depends on its own theta.
-#' @noRd
-shown_misfit <- function(fit, heading = "Deviance", is_comparable = fit$family != "negbin") {
-  if (has_deviance(fit) && is_comparable) {
-    stats::setNames(fit$deviance, heading)
-  } else {
-    c("-2 log L" = misfit(fit))
-  }
-}
-
-#' The test of scobit against logit, which is alpha = 1
-#' @param fit A scobit fit.
-#' @noRd
-alpha_test <- function(fit) {
-  if (!fit$variance$is_sandwich) {
-    gain <- 2 * (fit$log_likelihood - fit$logit_likelihood)
-    test_result("Likelihood-ratio chi-squared", gain, 1)
-  } else if (is.null(fit$boundary)) {
-    wald_zero(fit, length(fit$coefficients))
-  }
-}
-
-#' A likelihood-ratio test in which one parameter's null value is on its boundary
-#'
-#' The statistic is then an even mixture of two chi-squareds (Self and Liang 1987).
-#' @param statistic,df Numbers.
-#' @noRd
-boundary_result <- function(statistic, df) {
-  test <- test_result("LRT", if (statistic < 1e-7) 0 else statistic, df)
-  test$p.value <- mean(stats::pchisq(test$statistic, df - 0:1, lower.tail = FALSE))
-  if (test$statistic == 0) test$p.value <- 1
-  test
+  fit$solution$deviance / fit$solution$df.residual
 }

@@ -1,12 +1,5 @@
 # How a categorical variable becomes columns.
 
-#' The levels of a factor or logical vector
-#' @param x Factor or logical vector.
-#' @noRd
-category_levels <- function(x) {
-  if (is.logical(x)) c("FALSE", "TRUE") else levels(x)
-}
-
 #' Each categorical predictor's contrasts: a function, its name, or a matrix
 #' @param variables List of a frame's variables.
 #' @param is_categorical Logical vector with an element for each variable.

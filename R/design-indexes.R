@@ -4,20 +4,23 @@
 #   title          what printouts call its equation
 #   follows        whether it shares the first index's formula
 #   is_ancillary   whether it is a threshold, or a parameter such as log(sigma)
-#   where          the rows that inform it, if not all: "passed" or "selected"
+#   is_tested      whether printouts test such a parameter against 0
+#   floats         whether thresholds, which are the other indexes, stand in for its intercept
+#   is_partial     whether only some rows inform it, which its model's `informs()` finds
+#   step           in estimates that are made in steps, the one that it belongs to
 
 #' The design of a fit's formula
 #' @param fit A fit.
 #' @noRd
 fit_design <- function(fit) {
-  .subset2(fit, "indexes")[[1]]$design
+  .subset2(fit, "spec")$indexes[[1]]$design
 }
 
 #' The positions of the variables that a fit's predictions need
 #' @param fit A fit.
 #' @noRd
 predictor_positions <- function(fit) {
-  own <- seq_len(length(attr(fit$terms, "variables")) - 1)[-1]
+  own <- seq_len(length(attr(fit$spec$terms, "variables")) - 1)[-1]
   union(c(own, offset_argument(fit$frame), limit_arguments(fit$frame)), index_positions(fit))
 }
 
@@ -25,7 +28,7 @@ predictor_positions <- function(fit) {
 #' @param fit A fit.
 #' @noRd
 index_positions <- function(fit) {
-  unique(unlist(lapply(fit$indexes, function(index) design_positions(index$design))))
+  unique(unlist(lapply(fit$spec$indexes, function(index) design_positions(index$design))))
 }
 
 #' The names of the coefficients that the engine estimates
@@ -33,7 +36,7 @@ index_positions <- function(fit) {
 #' @noRd
 coefficient_names <- function(fit) {
   names <- NULL
-  for (index in fit$indexes) {
+  for (index in fit$spec$indexes) {
     own <- index$design$names
     names <- c(names, if (is.null(index$prefix)) own else sprintf("%s%s", index$prefix, own))
   }
@@ -46,7 +49,7 @@ coefficient_names <- function(fit) {
 estimated_columns <- function(fit) {
   first <- 0
   kept <- integer()
-  for (index in fit$indexes) {
+  for (index in fit$spec$indexes) {
     kept <- c(kept, first + index$basis$kept)
     first <- first + length(index$design$names)
   }
@@ -57,7 +60,7 @@ estimated_columns <- function(fit) {
 #' @param fit A fit.
 #' @noRd
 aliased_columns <- function(fit) {
-  found <- fit$dependencies
+  found <- fit$solution$dependencies
   if (length(found) == 0) integer() else attr(found, "aliased") %||% last_columns(found)
 }
 
@@ -67,12 +70,12 @@ aliased_columns <- function(fit) {
 #'   and whether it `is_ancillary` or `is_slope`.
 #' @noRd
 coefficient_roles <- function(fit) {
-  roles <- lapply(seq_along(fit$indexes), function(k) {
-    design <- fit$indexes[[k]]$design
+  roles <- lapply(seq_along(fit$spec$indexes), function(k) {
+    design <- fit$spec$indexes[[k]]$design
     size <- length(design$names)
     list(
       index = rep(k, size), label = design$labels[design$term_of], name = design$names,
-      is_ancillary = rep(isTRUE(fit$indexes[[k]]$is_ancillary), size),
+      is_ancillary = rep(isTRUE(fit$spec$indexes[[k]]$is_ancillary), size),
       is_slope = design$term_of > design$intercept
     )
   })
@@ -81,121 +84,24 @@ coefficient_roles <- function(fit) {
 
 #' The index of one parameter that is the same for every row
 #' @param name String.
+#' @param ... Its further fields.
 #' @noRd
-ancillary_index <- function(name) {
-  list(design = constant_design(name), basis = plain_basis(0), is_ancillary = TRUE)
+ancillary_index <- function(name, ...) {
+  list(design = constant_design(name), basis = plain_basis(0), is_ancillary = TRUE, ...)
 }
 
 #' The positions of the indexes that are equations, and not ancillary
 #' @param fit A fit.
 #' @noRd
 equations <- function(fit) {
-  which(!vapply(fit$indexes, function(index) isTRUE(index$is_ancillary), NA))
+  which(!vapply(fit$spec$indexes, function(index) isTRUE(index$is_ancillary), NA))
 }
 
 #' Do a fit's thresholds stand in for its intercept?
 #' @param fit A fit.
 #' @noRd
 has_thresholds <- function(fit) {
-  identical(.subset2(fit, "kind"), "ordinal")
-}
-
-#' A fit with another design in every index that follows its formula
-#' @param fit A fit.
-#' @param design A design over the fit's variables.
-#' @noRd
-with_design <- function(fit, design) {
-  indexes <- fit$indexes
-  for (k in seq_along(indexes)) {
-    if (k == 1 || isTRUE(indexes[[k]]$follows)) {
-      design$takes_offset <- indexes[[k]]$design$takes_offset
-      indexes[[k]]$design <- design
-      indexes[[k]]$basis <- NULL
-    }
-  }
-  fit$indexes <- indexes
-  fit$start <- NULL
-  fit
-}
-
-#' A fit in which every index has its basis, with their `reach` and `dependencies`
-#' @param fit An unclassed fit.
-#' @noRd
-prepare_indexes <- function(fit) {
-  model <- without_bases(engine_model(fit))
-  found <- list()
-  for (k in seq_along(fit$indexes)) {
-    index <- fit$indexes[[k]]
-    found[[k]] <- if (isTRUE(index$is_ancillary)) {
-      list(basis = index$basis, reach = rep(1, length(index$basis$kept)))
-    } else if (isTRUE(index$follows) && is.null(fit$indexes[[1]]$where)) {
-      found[[1]]
-    } else {
-      model$rows <- informing_rows(fit, index$where)
-      if (has_thresholds(fit)) prepare_floating(model) else engine_prepare(model, k, rank_tolerance)
-    }
-    fit$indexes[[k]]$basis <- found[[k]]$basis
-  }
-  fit$reach <- unlist(lapply(found, `[[`, "reach"))
-  fit$dependencies <- gather_dependencies(fit, found)
-  fit
-}
-
-#' The data rows that inform an index, or `NULL` for all
-#' @param fit A fit.
-#' @param where String, as in an index, or `NULL`.
-#' @noRd
-informing_rows <- function(fit, where) {
-  frame <- fit$frame
-  if (is.null(where)) {
-    return(frame$rows)
-  }
-  y <- take_rows(frame_response(frame), frame$rows)
-  hurdle <- if (identical(fit$kind, "censored")) row_constants(fit)[[hurdle_side(fit)]] else 0
-  if (length(hurdle) > 1) hurdle <- take_rows(hurdle, frame$rows)
-  used_rows(frame)[if (where == "selected") !is.na(y) else y != hurdle]
-}
-
-#' Prepare a first index whose intercept the thresholds absorb
-#' @param model An engine model without bases.
-#' @return As `engine_prepare()`, with each dependency's `constants`.
-#' @noRd
-prepare_floating <- function(model) {
-  linear <- linear_model(model, c(list(list()), model$indexes[[1]]$terms))
-  found <- engine_prepare(linear, 1, rank_tolerance)
-  basis <- found$basis
-  if (length(basis$replaced) > 0) {
-    # About the means, a replacement column has no constant part to lose.
-    totals <- engine_totals(linear, 0 * basis$centre, "mean", FALSE)
-    basis$centre <- (basis$centre != 0) * totals$gradient / totals$weight
-  }
-  list(
-    basis = list(
-      centre = basis$centre[-1], kept = basis$kept[-1] - 1L, replaced = basis$replaced - 1L,
-      weights = basis$weights[-1, , drop = FALSE], floats = TRUE
-    ),
-    reach = found$reach[-1], dependencies = found$dependencies[-1, , drop = FALSE],
-    constants = found$dependencies[1, ]
-  )
-}
-
-#' The indexes' dependencies as one matrix over all the coefficients
-#' @param fit A fit.
-#' @param found List of results of `engine_prepare()`.
-#' @noRd
-gather_dependencies <- function(fit, found) {
-  index <- rep(seq_along(found), lengths(lapply(fit$indexes, function(x) x$design$names)))
-  dependencies <- matrix(0, length(index), 0)
-  for (k in which(lengths(lapply(found, `[[`, "dependencies")) > 0)) {
-    block <- matrix(0, length(index), ncol(found[[k]]$dependencies))
-    block[index == k, ] <- found[[k]]$dependencies
-    dependencies <- cbind(dependencies, block)
-  }
-  if (has_thresholds(fit) && ncol(dependencies) > 0) {
-    attr(dependencies, "aliased") <- last_columns(dependencies)
-    dependencies[index > 1, ] <- rep(-found[[1]]$constants, each = sum(index > 1))
-  }
-  dependencies
+  !is.null(fit$spec$indexes[[1]]$floats)
 }
 
 #' The names of a fit's ancillary parameters, other than thresholds
@@ -205,4 +111,32 @@ ancillary_names <- function(fit) {
   # Scobit's alpha has no index once it is on its boundary.
   columns <- sum(!coefficient_roles(fit)$is_ancillary)
   if (!has_thresholds(fit)) utils::tail(names(fit$coefficients), length(fit$coefficients) - columns)
+}
+
+#' The aliased column of each dependency, which is its last
+#' @param dependencies Matrix.
+#' @noRd
+last_columns <- function(dependencies) {
+  vapply(seq_len(ncol(dependencies)), function(k) {
+    max(which(dependencies[, k] != 0))
+  }, 0L)
+}
+
+#' A basis that keeps every column, less its centre
+#' @param centre Numeric vector.
+#' @noRd
+plain_basis <- function(centre) {
+  list(centre = centre, kept = seq_along(centre), replaced = integer(), weights = numeric())
+}
+
+#' The second index of a two-part model: its own formula's, or else the first's
+#' @param fit An unfinished fit.
+#' @param prefix,title Strings.
+#' @param ... Its further fields.
+#' @noRd
+second_index <- function(fit, prefix, title, ...) {
+  own <- fit$spec$parts$second %||% fit$spec$parts$selection
+  design <- own %||% fit_design(fit)
+  design$takes_offset <- FALSE
+  list(design = design, prefix = prefix, title = title, follows = is.null(own), ...)
 }

@@ -6,8 +6,6 @@
 #   takes_offset   whether the frame's offset is added; or else its own `offsets`
 #   intercept, contrasts
 
-column_limit <- 5000
-
 intercept_term <- list(variables = integer())
 
 #' The design of a model's formula
@@ -26,7 +24,7 @@ build_design <- function(terms, variables, contrasts) {
   }
   use <- term_usage(terms, is_categorical)
   codings <- NULL
-  if (any(is_wide) || length(contrasts) > 0 || length(labels) >= column_limit) {
+  if (any(is_wide) || length(contrasts) > 0 || length(labels) >= most_columns) {
     schemes <- contrast_schemes(variables, is_categorical, use, contrasts)
     check_width(use, variables, schemes, labels, intercept)
     for (name in names(schemes)) {
@@ -84,13 +82,6 @@ predictor_terms <- function(design) {
   setdiff(seq_along(design$terms), which(design$intercept))
 }
 
-#' Is a variable coded by contrasts?
-#' @param x A frame's variable.
-#' @noRd
-is_category <- function(x) {
-  is.factor(x) || (is.logical(x) && is.null(dim(x)))
-}
-
 #' How each term uses each variable: 0 not, 1 by contrasts, 2 by every level
 #' @param terms A terms object.
 #' @param is_categorical Logical vector with an element for each variable.
@@ -133,11 +124,11 @@ check_width <- function(use, variables, schemes, labels, intercept) {
   widths <- round(exp(
     log(reduced[used]) %*% (use == 1) + log(whole[used]) %*% (use == 2)
   ))
-  if (sum(widths) + intercept > column_limit) {
+  if (sum(widths) + intercept > most_columns) {
     abort(
       "too_many_columns",
       "The model needs {format_count(sum(widths) + intercept)} columns, and
-       the limit is {format_count(column_limit)}.",
+       the limit is {format_count(most_columns)}.",
       x = "{.code {labels[which.max(widths)]}} alone needs
            {format_count(max(widths))}.",
       i = "Leave it out, or merge some of its categories."

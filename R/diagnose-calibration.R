@@ -32,12 +32,12 @@
 #' hosmer_lemeshow_test(fit_logit(working ~ ., wives))
 #' @export
 hosmer_lemeshow_test <- function(fit, groups = 10) {
-  if (inherits(fit, "socreg_multinomial")) {
-    return(multinomial_calibration(check_intact(fit), check_number(groups, 3, whole = TRUE)))
-  }
-  fit <- check_kind(fit, "socreg_binary", "The Hosmer-Lemeshow test", "logit, probit, cloglog and scobit")
+  fit <- need(fit, "calibration", "The Hosmer-Lemeshow test")
   check_estimator(fit, "The Hosmer-Lemeshow test")
   check_number(groups, 3, whole = TRUE)
+  if (can(fit, "categories")) {
+    return(multinomial_calibration(fit, groups))
+  }
   cases <- binary_cases(fit)
   binned <- probability_groups(cases, groups)
   table <- binned$table
@@ -73,7 +73,6 @@ hosmer_lemeshow_test <- function(fit, groups = 10) {
 #' @inheritParams hosmer_lemeshow_test
 #' @noRd
 multinomial_calibration <- function(fit, groups) {
-  check_estimator(fit, "The Hosmer-Lemeshow test")
   frame <- fit$frame
   expected <- predict_targets(unclass(fit), frame, read_targets(fit))
   weights <- row_weights(frame) %||% rep(1, frame$n)
@@ -163,10 +162,10 @@ corrected_calibration <- function(fit, group) {
   # Estimating the coefficients takes up part of each group's residual.
   is_open <- p > 0 & p < 1
   gradients <- vapply(seq_along(scale), function(k) {
-    model$rows <- used_rows(frame)[members[, k] & is_open]
-    engine_totals(model, fit$finite_solution, "mean", FALSE)$gradient
-  }, numeric(nrow(fit$bread)))
-  influences <- residuals - row_influences(fit, t(matrix(gradients, nrow(fit$bread)))) * is_open
+    model <- on_rows(model, used_rows(frame)[members[, k] & is_open])
+    engine_totals(model, fit$solution$finite, "mean", FALSE)$gradient
+  }, numeric(nrow(fit$solution$bread)))
+  influences <- residuals - row_influences(fit, t(matrix(gradients, nrow(fit$solution$bread)))) * is_open
   influences <- influences - outer(weights / frame$total_weight + 0 * p, colSums(influences))
   kept <- scale > 0
   covariance <- summed_covariance(frame, influences)[kept, kept] / tcrossprod(scale[kept])

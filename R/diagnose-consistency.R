@@ -29,7 +29,7 @@
 #' link_test(fit_probit(working ~ age + log_wage, wives))
 #' @export
 lack_of_fit_test <- function(fit) {
-  fit <- check_kind(fit, "socreg_linear", "The lack-of-fit test", "least squares")
+  fit <- need(fit, "squares", "The lack-of-fit test")
   check_estimator(fit, "The lack-of-fit test")
   check_likelihood_valid(fit, "The lack-of-fit test")
   frame <- fit$frame
@@ -40,7 +40,7 @@ lack_of_fit_test <- function(fit) {
   sums <- rowsum(cbind(weights * residuals, weights), patterns, reorder = FALSE)
   means <- sums[, 1] / sums[, 2]
   squares <- c(sum(sums[, 2] * means^2), sum(weights * (residuals - means[patterns])^2))
-  df <- c(nrow(sums) - fit$rank, frame$n - nrow(sums))
+  df <- c(nrow(sums) - fit$solution$rank, frame$n - nrow(sums))
   if (df[2] == 0 || squares[2] <= 1e-20 * sum(squares)) {
     abort(
       "invalid_statistic",
@@ -61,7 +61,7 @@ lack_of_fit_test <- function(fit) {
 #' @noRd
 check_patterns <- function(fit) {
   patterns <- covariate_patterns(fit)
-  if (max(patterns) <= fit$rank) {
+  if (max(patterns) <= fit$solution$rank) {
     abort(
       "invalid_statistic",
       "The model is saturated: it has a coefficient for each of the {max(patterns)}
@@ -74,7 +74,7 @@ check_patterns <- function(fit) {
 #' @rdname lack_of_fit_test
 #' @export
 pearson_test <- function(fit) {
-  fit <- check_kind(fit, "socreg_binary", "Pearson's test", "logit, probit, cloglog and scobit")
+  fit <- need(fit, "binary_link", "Pearson's test")
   check_estimator(fit, "Pearson's test")
   if (is_complex_sample(fit)) {
     abort(
@@ -96,18 +96,11 @@ pearson_test <- function(fit) {
     )
   }
   new_test(
-    test_result("Pearson", count_chi_squared(sums), nrow(sums) - fit$rank),
+    test_result("Pearson", count_chi_squared(sums), nrow(sums) - fit$solution$rank),
     "Pearson's test over covariate patterns", fit,
     "the model gives the right probability for every pattern of the predictors",
     notes = if (small > 0.2) "The patterns are too sparse for this p-value."
   )
-}
-
-#' Are a fit's cases clustered, or sampled with unequal chances?
-#' @param fit A fit.
-#' @noRd
-is_complex_sample <- function(fit) {
-  has_sampling_weights(fit) || !is.null(fit$frame$cluster)
 }
 
 #' Each row's observed events and others, and then the expected
@@ -146,12 +139,13 @@ link_test <- function(fit) {
   frame$offset <- NULL
   design <- add_term(constant_design("(Intercept)"), list(variables = 2L), "x'b")
   design <- add_term(design, list(variables = 3L), "x'b squared")
-  fit$frame <- frame
-  fit <- with_design(fit, if (has_thresholds(fit)) keep_terms(design, 2:3) else design)
-  fit$indexes[[1]]$design$takes_offset <- FALSE
-  if (fit$family == "scobit") fit$indexes[[2]] <- held_index(utils::tail(fit$finite_solution, 1))
-  class(fit) <- setdiff(class(fit), "socreg_scobit")
-  fit <- with_progress("Testing", estimate(fit))
+  # A model whose last parameter shapes its link names another that holds it fixed.
+  fit <- with_progress("Testing", refit(
+    fit,
+    design = if (has_thresholds(fit)) keep_terms(design, 2:3) else design, frame = frame,
+    model = model_of(fit)$for_link_test %||% fit$spec$model,
+    options = c(fit$spec$options, list(last = utils::tail(fit$solution$finite, 1)))
+  ))
   new_test(
     check_tested(wald_zero(fit, length(fit_design(fit)$names)), fit), "Link test", original,
     "the square of x'b adds nothing",
@@ -160,15 +154,5 @@ link_test <- function(fit) {
       estimate_table(fit$coefficients, standard_errors(fit), coefficient_df(fit))
     )[seq_along(fit_design(fit)$names), ],
     titles = inference_titles(fit, 0.95), notes = variance_note(fit)
-  )
-}
-
-#' An index with no parameters, held at one value
-#' @param value Number.
-#' @noRd
-held_index <- function(value) {
-  list(
-    design = keep_terms(constant_design(""), integer()), basis = plain_basis(numeric()),
-    held_at = value
   )
 }

@@ -21,7 +21,7 @@
 #' classification_table(fit_logit(working ~ ., wives))
 #' @export
 classification_table <- function(fit, cutoff = 0.5) {
-  fit <- check_binary(fit, "A classification table")
+  fit <- need(fit, "binary", "A classification table")
   check_number(cutoff, 0, 1)
   cases <- binary_cases(fit)
   # A probability that is the cutoff but for rounding reaches it.
@@ -95,7 +95,7 @@ print.socreg_classification <- function(x, ...) {
 #' plot(roc)
 #' @export
 discrimination <- function(fit, level = 0.95) {
-  fit <- check_binary(fit, "An ROC curve")
+  fit <- need(fit, "binary", "An ROC curve")
   check_level(level)
   cases <- binary_cases(fit)
   levels <- probability_levels(cases)
@@ -115,7 +115,7 @@ discrimination <- function(fit, level = 0.95) {
   df <- min(vapply(fit$frame$cluster, count_clusters, 0L, fit$frame) - 1, Inf)
   structure(list(
     auc = auc, std.error = error,
-    conf.int = structure(pmin(1, pmax(0, wald_limits(auc, error, level, df))), conf.level = level),
+    conf.int = structure(pmin(1, pmax(0, wald_interval(auc, error, level, df))), conf.level = level),
     roc = list2DF(lapply(roc, take_rows, if (!all(has_cases)) which(has_cases))),
     event = outcome_phrase(fit)
   ), class = "socreg_discrimination")

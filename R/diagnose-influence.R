@@ -72,7 +72,7 @@ influence_parts <- function(fit) {
   fit <- check_intact(fit)
   check_estimator(fit, "A measure of influence")
   check_finite_fit(fit, "A measure of influence")
-  if (!has_leverage(fit$family)) {
+  if (!can(fit, "leverage")) {
     abort(
       "invalid_statistic",
       "Leverage and influence are not defined for this model: {model_title(fit)}.",
@@ -81,7 +81,7 @@ influence_parts <- function(fit) {
   }
   frame <- fit$frame
   model <- engine_model(fit)
-  if (is_grouped(frame)) model$counts <- NULL
+  if (is_grouped(frame)) model <- with_values(model, counts = NULL)
   bread <- leverage_bread(fit, model)
   weights <- row_weights(frame) %||% 1
   kept <- if (frame$n_rows < length(used_rows(frame))) which(weights > 0)
@@ -89,7 +89,7 @@ influence_parts <- function(fit) {
   residual <- function(type) take_rows(row_residuals(fit, type) / sqrt(counts), kept)
   leverage <- take_rows(case_leverage(fit, model, bread), kept)
   leverage[leverage > 1 - 1e-10] <- 1
-  is_linear <- is_least_squares(fit)
+  is_linear <- can(fit, "squares")
   parts <- list(
     model = model, bread = bread / sample_scale(fit), kept = kept, rows = weighted_rows(frame),
     n = if (is_grouped(frame)) frame$n_rows else frame$n, rank = sum(diag(bread) > 0),
@@ -100,10 +100,10 @@ influence_parts <- function(fit) {
     dispersion = if (is_linear) mean_square_error(fit) else 1
   )
   parts$pearson <- if (is_linear) parts$deviance else residual("pearson")
-  total <- if (is_grouped(frame) || fit$family == "negbin") {
+  total <- if (is_grouped(frame) || isTRUE(model_of(fit)$has_dispersion)) {
     sum(parts$deviance^2 * take_rows(rep_len(counts, length(used_rows(frame))), kept))
   } else {
-    fit$deviance
+    fit$solution$deviance
   }
   parts$variance <- total / (parts$n - parts$rank)
   parts$sigma <- sqrt(pmax(0, total - parts$deviance^2 / parts$share) / (parts$n - parts$rank - 1))
@@ -137,7 +137,7 @@ case_measures <- function(parts) {
 #' @noRd
 coefficient_changes <- function(fit, parts, scaled) {
   model <- parts$model
-  curvature <- as.matrix(row_values(model, fit$finite_solution, "curvature", "expected"))
+  curvature <- as.matrix(row_values(model, fit$solution$finite, "curvature", "expected"))
   indexes <- seq_along(model$indexes)
   # A negative binomial's theta is held, and its curvature may be negative in a row.
   roots <- sqrt(pmax(curvature[, indexes * (indexes + 1) / 2, drop = FALSE], 0) * parts$case_weights)
@@ -162,7 +162,7 @@ shape_measure <- function(fit, parts, x, fill = NA) {
   frame <- fit$frame
   frame$rows <- parts$rows
   x <- name_rows(x, frame)
-  if (!inherits(fit$na.action, "exclude")) {
+  if (!inherits(fit$spec$na.action, "exclude")) {
     return(x)
   }
   position <- pad_excluded(fit, name_rows(seq_along(used_rows(fit$frame)), fit$frame))

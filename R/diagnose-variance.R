@@ -95,7 +95,7 @@ equal_variance_test <- function(fit, groups, data = NULL) {
 #' @param fit The user's value.
 #' @noRd
 check_variance_testable <- function(fit) {
-  fit <- check_linear(fit, "A test of the error variance")
+  fit <- need(fit, "ordinary", "A test of the error variance")
   if (is_complex_sample(fit)) {
     abort(
       "invalid_statistic", "This test is not valid under sampling weights or clusters.",
@@ -114,10 +114,10 @@ check_variance_testable <- function(fit) {
 #' @noRd
 variance_regression <- function(fit, terms, studentize, method, on) {
   frame <- fit$frame
-  squares <- row_residuals(fit, "response")^2 * row_precisions(frame) / (fit$deviance / frame$n)
+  squares <- row_residuals(fit, "response")^2 * row_precisions(frame) / (fit$solution$deviance / frame$n)
   model <- linear_model(engine_model(fit), c(list(list()), terms), over_data_rows(squares, frame))
-  model$weights <- case_weights(frame)
-  solved <- with_progress("Testing", guard_overflow(frame, engine_least_squares(model, fit$tol)))
+  model <- with_values(model, weights = case_weights(frame))
+  solved <- with_progress("Testing", guard_overflow(frame, engine_least_squares(model, fit$spec$options$tol)))
   df <- length(solved$basis$kept) - 1
   if (df == 0 || df + 1 >= frame$n) {
     abort(
@@ -146,11 +146,11 @@ product_terms <- function(design, variables) {
   widths <- tabulate(design$term_of, length(design$terms))
   is_dummies <- vapply(design$terms, function(x) length(x$categorical) == length(x$variables), NA)
   columns <- sum(widths) + (sum(widths)^2 - sum(widths^2)) / 2 + sum(widths[!is_dummies]^2)
-  if (columns > column_limit) {
+  if (columns > most_columns) {
     abort(
       "too_many_columns",
       "White's test needs about {format_count(columns)} columns here, and the
-       limit is {format_count(column_limit)}.",
+       limit is {format_count(most_columns)}.",
       i = "Use {.fn breusch_pagan_test}."
     )
   }

@@ -6,10 +6,10 @@
 #' @param rows Integer data rows, or `NULL` for all of them.
 #' @noRd
 engine_model <- function(fit, frame = fit$frame,
-                         rows = fit$separation$remaining %||% frame$rows) {
+                         rows = fit$solution$separation$remaining %||% frame$rows) {
   fit <- unclass(fit)
   if (length(frame$gappy) > 0) frame <- fill_gaps(frame)
-  indexes <- fit$indexes
+  indexes <- fit$spec$indexes
   for (k in seq_along(indexes)) {
     index <- indexes[[k]]
     design <- index$design
@@ -24,8 +24,8 @@ engine_model <- function(fit, frame = fit$frame,
     )
   }
   list(
-    family = fit$family, indexes = indexes,
-    responses = c(list(frame_response(frame)), row_constants(fit, frame)),
+    family = fit$spec$family, indexes = indexes,
+    responses = c(list(frame_response(frame)), fixed_responses(fit, frame)),
     weights = frame$weights, counts = frame_counts(frame),
     rows = rows, size = frame$size, sample_every = 1L,
     runtime = engine_runtime()
@@ -35,8 +35,8 @@ engine_model <- function(fit, frame = fit$frame,
 #' A fit's `constants`, with a frame's column for each one that differs by row
 #' @inheritParams engine_model
 #' @noRd
-row_constants <- function(fit, frame = fit$frame) {
-  constants <- fit$constants
+fixed_responses <- function(fit, frame = fit$frame) {
+  constants <- fit$spec$fixed_responses
   for (name in names(constants)[is.na(constants)]) {
     constants[[name]] <- frame$variables[[paste0("(", name, ")")]]
   }
@@ -71,19 +71,60 @@ engine_terms <- function(design, frame) {
 #' @param model An engine model, whose rows and weights are kept.
 #' @param terms List of engine terms; `list()` is the intercept.
 #' @param response Numeric vector over the data rows, or one number.
+#' @param offset The same, or `NULL`.
+#' @param basis A basis for those columns, or `NULL`.
 #' @noRd
-linear_model <- function(model, terms, response = 0) {
-  model$family <- "least_squares"
-  model$indexes <- list(list(terms = terms))
-  model$responses <- list(response)
+linear_model <- function(model, terms, response = 0, offset = NULL, basis = NULL) {
+  with_indexes(model, list(list(terms = terms, offset = offset, basis = basis)), "least_squares", response)
+}
+
+#' A model with other indexes and another family
+#' @inheritParams linear_model
+#' @param indexes List of the engine's indexes, or the positions of some of the model's own.
+#' @param family String.
+#' @noRd
+with_indexes <- function(model, indexes, family, response = model$responses[[1]]) {
+  if (is.numeric(indexes)) indexes <- model$indexes[indexes]
+  model[c("family", "indexes", "responses")] <- list(family, indexes, list(response))
   model
 }
 
-#' A basis that keeps every column, less its centre
-#' @param centre Numeric vector.
+#' The engine terms of one of a model's indexes
+#' @param model An engine model.
+#' @param k Integer.
 #' @noRd
-plain_basis <- function(centre) {
-  list(centre = centre, kept = seq_along(centre), replaced = integer(), weights = numeric())
+index_terms <- function(model, k = 1) {
+  model$indexes[[k]]$terms
+}
+
+#' A model on other rows
+#' @param model An engine model.
+#' @param rows Integer data rows, or `NULL` for all.
+#' @param every Integer: a pass visits one block of rows in this many.
+#' @noRd
+on_rows <- function(model, rows, every = 1L) {
+  model[c("rows", "sample_every")] <- list(rows, every)
+  model
+}
+
+#' A model with another response, or other weights and counts of cases
+#' @inheritParams linear_model
+#' @param weights,counts Numeric vectors over the data rows, or `NULL`.
+#' @noRd
+with_values <- function(model, response = model$responses[[1]], weights = model$weights,
+                        counts = model$counts) {
+  model$responses[[1]] <- response
+  model[c("weights", "counts")] <- list(weights, counts)
+  model
+}
+
+#' A model with each index's offset replaced
+#' @param model An engine model.
+#' @param change Function of an offset, which may be `NULL`, and its index's position.
+#' @noRd
+with_offsets <- function(model, change = function(offset, k) NULL) {
+  for (k in seq_along(model$indexes)) model$indexes[[k]]$offset <- change(model$indexes[[k]]$offset, k)
+  model
 }
 
 #' The finite coefficients that the engine computes with
@@ -93,7 +134,7 @@ plain_basis <- function(centre) {
 #' @param fit A fit.
 #' @noRd
 engine_coefficients <- function(fit) {
-  finite <- fit$finite_solution
+  finite <- fit$solution$finite
   given <- fit$coefficients[seq_along(finite)]
   usable <- is.finite(given)
   finite[usable] <- given[usable]
@@ -147,28 +188,57 @@ without_bases <- function(model) {
 #' @param direction Numeric vector: the first coefficients, or all of them.
 #' @noRd
 index_moves <- function(fit, model, direction) {
-  model <- without_bases(model)
-  for (k in seq_along(model$indexes)) model$indexes[[k]]$offset <- NULL
   whole <- replace(numeric(length(coefficient_names(fit))), seq_along(direction), direction)
-  as.matrix(row_values(model, whole, "index"))
+  as.matrix(row_values(with_offsets(without_bases(model)), whole, "index"))
 }
 
-#' A weighted summary of one vector over a frame's rows of positive weight
-#' @param frame A frame, or an engine model.
-#' @param x Numeric vector over the data rows, or one number.
-#' @param weights The same, or `NULL`.
+#' For each row, how some function of its indexes changes along a direction
+#' @param model An engine model.
+#' @param direction Numeric vector of coefficients.
+#' @param slopes Vector or matrix: that function's slope in each index.
 #' @noRd
-tally <- function(frame, x, weights = frame$weights) {
-  engine_tally(x, weights, frame$rows, frame$size)
+along_rows <- function(model, direction, slopes) {
+  changes <- row_values(with_offsets(model), direction, "index") * slopes
+  if (NCOL(changes) == 1) as.vector(changes) else rowSums(changes)
 }
 
-#' The range, missingness and hash of whole columns, a row for each
-#' @param columns List of numeric, logical or factor vectors or matrices.
+#' Run Newton-Raphson
+#' @param model An engine model with its bases.
+#' @param start Numeric vector of coefficients.
+#' @param reach Numeric vector, as in src/solver/newton.h.
+#' @param control List from `read_control()`.
+#' @param held Integer positions of coefficients that stay at their start.
+#' @param firth Logical: add Firth's penalty?
+#' @param warm_up Logical: improve the start on subsamples first?
+#' @param stop_when_flat Logical: give up when separation is likely?
+#' @param curvature String: "observed", or "expected" for scoring.
 #' @noRd
-digest <- function(columns) {
-  table <- engine_digest(columns, engine_runtime())
-  dimnames(table) <- list(
-    names(columns), c("lowest", "highest", "missing", "hash_high", "hash_low", "checksum")
-  )
-  table
+maximise <- function(model, start, reach, control, held = integer(),
+                     firth = FALSE, warm_up = FALSE, stop_when_flat = FALSE,
+                     curvature = "observed") {
+  engine_maximise(model, start, reach, c(control, list(
+    held = held, firth = firth, warm_up = warm_up, stop_when_flat = stop_when_flat,
+    curvature = curvature
+  )))
+}
+
+#' The inverse of an information matrix, or NA where it has none
+#' @param information Symmetric matrix.
+#' @noRd
+invert <- function(information) {
+  engine_invert(information, engine_runtime()) %||% (information * NA)
+}
+
+#' The inverse of an information matrix, with zeros for some parameters
+#' @inheritParams invert
+#' @param fixed Integer positions of working parameters that are taken as known,
+#'   because they have run to a limit.
+#' @noRd
+invert_free <- function(information, fixed) {
+  if (length(fixed) == 0) {
+    return(invert(information))
+  }
+  inverse <- 0 * information
+  inverse[-fixed, -fixed] <- invert(information[-fixed, -fixed, drop = FALSE])
+  inverse
 }

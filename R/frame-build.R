@@ -6,11 +6,13 @@
 #   variables      the formula's variables, outcome first; `(offset)`, `(left)` and
 #                  `(right)`; then other formulas'
 #   inputs         the columns that they are computed from, where those differ
-#   constants      the other values that `weights`, `subset` and `offset` read
+#   argument_values  the other values that `weights`, `subset` and `offset` read
 #   recipes        how to compute each variable from new data
 #   frozen         those recipes whose constants the inputs alone no longer give
 #   response       the coded outcome, where that is not the first variable
 #   gappy          in a selected sample, the variables that unselected rows may lack
+#   weighting      how any precision weights were estimated; `unweighted` has the weights before
+#   unsplit        the grouped frame from which `split_trials()` made this one
 #   offset, weights, counts, weight_type, cluster, row_names, fingerprint
 
 #' Build the frame of a fitter's request
@@ -35,10 +37,10 @@ build_frame <- function(request) {
     read <- read[-removed]
   }
   arguments <- request[names(request) %in% row_arguments]
-  constants <- arguments
+  values <- arguments
   for (name in names(arguments)) {
     arguments[name] <- list(read_argument(request[[name]], data, name))
-    constants[name] <- list(
+    values[name] <- list(
       Filter(function(x) is.atomic(x) && NROW(x) != size, arguments[[name]]$reads)
     )
   }
@@ -54,7 +56,7 @@ build_frame <- function(request) {
   }
   fitted <- attr(data, "socreg_fitted", TRUE)
   frame <- list(
-    size = size, row_names = row_names_of(data, outcome), constants = constants,
+    size = size, row_names = row_names_of(data, outcome), argument_values = values,
     weights = read_weights(arguments$weights$value, size),
     source = fitted$source %||% data_source(request, terms), origin = fitted$origin,
     outcome_is_text = is.character(outcome)
@@ -81,11 +83,13 @@ build_frame <- function(request) {
   }
   frame$offset <- sum_offsets(frame, attr(terms, "offset"))
   frame$cluster <- read_cluster(request$cluster, data, frame, !is.null(fitted))
+  if (!is.null(arguments$left) || !is.null(arguments$right)) {
+    frame$limits <- list(left = arguments$left$value, right = arguments$right$value)
+  }
   na_action <- frame$na.action
   frame$na.action <- NULL
   list(
-    frame = frame, na.action = na_action, terms = finish_terms(terms, read, frame), parts = parts,
-    limits = lapply(arguments[names(arguments) %in% c("left", "right")], .subset2, "value")
+    frame = frame, na.action = na_action, terms = finish_terms(terms, read, frame), parts = parts
   )
 }
 

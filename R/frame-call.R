@@ -3,17 +3,11 @@
 row_arguments <- c("weights", "subset", "offset", "left", "right")
 
 #' Gather the arguments that every fitter shares
-#'
-#' Call it from the fitter itself, after `check_dots()`.
 #' @param fitter String: the fitter's name.
+#' @param call,env,caller Its `match.call()`, `environment()` and `parent.frame()`.
 #' @noRd
-read_request <- function(fitter) {
-  env <- parent.frame()
-  position <- sys.parent()
-  call <- match.call(
-    sys.function(position), sys.call(position),
-    envir = parent.frame(2)
-  )
+read_request <- function(fitter, call, env, caller) {
+  if (typeof(env[["..."]]) == "...") eval(call("check_dots", as.name(fitter), quote(...)), env)
   if (is.null(call$formula)) {
     abort(
       "bad_formula", "{.arg formula} is missing.",
@@ -24,11 +18,10 @@ read_request <- function(fitter) {
     withCallingHandlers(env$data, error = function(e) abort_unknown_data(call$data))
   }
   request <- mget(
-    c("formula", "data", "na.action", "contrasts", "weight_type", "cluster"),
+    c("formula", "data", "na.action", "contrasts", "weight_type", "cluster", "vcov"),
     envir = env
   )
-  request$vcov <- check_choice(env$vcov, variance_types, "vcov")
-  request$caller <- parent.frame(2)
+  request$caller <- caller
   given <- names(call)
   for (name in given[given %in% row_arguments]) {
     # A quosure remembers where it was typed, even through a wrapper's dots.
@@ -47,7 +40,7 @@ read_request <- function(fitter) {
     values <- mget(typed, envir = env)
     is_formula <- vapply(values, inherits, NA, "formula")
     values[is_formula] <- lapply(values[is_formula], strip_inlined)
-    request$settings <- values[is_formula | vapply(values, is_setting, NA)]
+    request$arguments <- values[is_formula | vapply(values, is_setting, NA)]
   }
   request
 }

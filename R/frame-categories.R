@@ -31,7 +31,7 @@ abort_identifier <- function(name, count) {
     "too_many_columns",
     "{.var {name}} has {count} categories, so it looks like an ID.",
     i = "Each category takes a column, and the limit is
-         {format_count(column_limit)} model columns, with fewer columns than rows.",
+         {format_count(most_columns)} model columns, with fewer columns than rows.",
     i = "Leave it out of the formula, group its values, or give it as
          {.arg cluster}."
   )
@@ -210,4 +210,18 @@ drop_unused_levels <- function(x, name, rows) {
     )
   }
   keep_levels(x, used)
+}
+
+#' Is a variable coded by contrasts?
+#' @param x A frame's variable.
+#' @noRd
+is_category <- function(x) {
+  is.factor(x) || (is.logical(x) && is.null(dim(x)))
+}
+
+#' The levels of a factor or logical vector
+#' @param x Factor or logical vector.
+#' @noRd
+category_levels <- function(x) {
+  if (is.logical(x)) c("FALSE", "TRUE") else levels(x)
 }

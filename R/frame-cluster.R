@@ -109,37 +109,6 @@ group_codes <- function(columns) {
   codes
 }
 
-#' Variables from outside a fit's formula, or from within it
-#' @param fit A fit.
-#' @param groups,argument As in `read_groups()`.
-#' @param data,env As in `original_data()`. The data are sought only if needed.
-#' @noRd
-outside_variables <- function(fit, groups, data, env, argument) {
-  if (!is.null(fit$unsplit)) {
-    whole <- fit
-    whole[c("frame", "unsplit")] <- list(fit$unsplit, NULL)
-    variables <- outside_variables(whole, groups, data, env, argument)
-    return(lapply(variables, take_rows, rep(used_rows(fit$unsplit), each = 2)))
-  }
-  own <- frame_inputs(fit$frame)
-  is_own <- is.null(data) && rlang::is_formula(groups) && all(all.vars(groups) %in% names(own))
-  if (is_own && !is.null(fit$frame$origin)) {
-    # The rows outside a subset count in a survey's clusters, and in `x > median(x)`.
-    data <- find_call_data(fit, env)
-    is_own <- is.null(data) || !is.null(changed_input(fit, data))
-  }
-  if (!is_own) data <- original_data(fit, data, env)
-  read_groups(groups, if (is_own) own else data, fit$frame, argument, is_own)
-}
-
-#' Other clusters than a fit's own
-#' @inheritParams outside_variables
-#' @param cluster The user's value.
-#' @noRd
-outside_clusters <- function(fit, cluster, data, env) {
-  cluster_codes(outside_variables(fit, cluster, data, env, "cluster"), cluster, fit$frame)
-}
-
 #' One factor for the combinations of some variables that have cases in a frame
 #' @param variables Named list of vectors over the data rows.
 #' @param frame A frame.
@@ -159,22 +128,4 @@ group_factor <- function(variables, frame) {
   }
   codes <- replace(rep(1L, frame$size), rows, as.integer(groups))
   structure(codes, levels = levels(groups), class = "factor", name = name)
-}
-
-#' Codes for the distinct patterns of a fit's predictors, on its rows with weight
-#' @param fit A fit.
-#' @noRd
-covariate_patterns <- function(fit) {
-  frame <- fit$frame
-  rows <- weighted_rows(frame)
-  columns <- list(integer(length(rows)))
-  for (k in predictor_positions(fit)) {
-    # poly() may round equal values differently, so its input stands in for it.
-    is_basis <- is.matrix(frame$variables[[k]]) && is.call(frame$recipes[[k]])
-    for (x in if (is_basis) frame_inputs(frame, k) else frame$variables[k]) {
-      x <- take_rows(x, rows)
-      columns <- c(columns, if (is.matrix(x)) asplit(x, 2) else list(x))
-    }
-  }
-  group_codes(columns)
 }

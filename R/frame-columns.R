@@ -139,18 +139,3 @@ check_variable <- function(x, name, size) {
   }
   x
 }
-
-#' Some rows of a vector or matrix
-#' @param x Vector, matrix or `NULL`.
-#' @param rows Integer vector, or `NULL` for all.
-#' @noRd
-take_rows <- function(x, rows) {
-  if (is.null(rows) || is.null(x)) {
-    return(x)
-  }
-  taken <- if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
-  attr(taken, "labels") <- attr(x, "labels", TRUE)
-  attr(taken, "label") <- attr(x, "label", TRUE)
-  attr(taken, "elsewhere") <- attr(x, "elsewhere", TRUE)
-  taken
-}

@@ -49,7 +49,7 @@ read_terms <- function(formula, data) {
 read_terms_only <- function(formula, data) {
   right <- formula[[length(formula)]]
   used <- all.names(right)
-  if (any(used == "." | used == "^" | used == "*") || length(used) > column_limit) {
+  if (any(used == "." | used == "^" | used == "*") || length(used) > most_columns) {
     check_term_count(right, length(data) - 1)
   }
   check_powers(right, used)
@@ -70,11 +70,11 @@ read_terms_only <- function(formula, data) {
 #' @noRd
 check_term_count <- function(right, dot) {
   terms <- count_terms(right, dot)
-  if (terms > column_limit) {
+  if (terms > most_columns) {
     abort(
       "too_many_columns",
       "The formula has about {format_count(terms)} terms, and the limit is
-       {format_count(column_limit)} model columns.",
+       {format_count(most_columns)} model columns.",
       i = "Use fewer predictors, or interactions of lower order."
     )
   }

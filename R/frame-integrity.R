@@ -50,37 +50,6 @@ replace_variable <- function(frame, position, value) {
   frame
 }
 
-#' A fit whose data are as they were. Call it before reading a fit's rows.
-#' @param fit The user's value.
-#' @param name String: the argument's name.
-#' @noRd
-check_intact <- function(fit, name = deparse(substitute(fit))) {
-  check_unchanged(check_fit(fit, name))
-}
-
-#' The same for a fit that is known to be one, which may be unclassed
-#' @param fit A fit.
-#' @noRd
-check_unchanged <- function(fit) {
-  abort_if_changed(changed_columns(.subset2(fit, "frame")))
-  fit
-}
-
-#' Refuse a fit some of whose columns have changed
-#' @param changed Character vector of their names.
-#' @noRd
-abort_if_changed <- function(changed) {
-  if (length(changed) > 0) {
-    abort(
-      "data_changed",
-      "The data have changed since the fit: {name_listing(unique(changed))}
-       {cli::qty(unique(changed))}{?was/were} sorted or edited in place.",
-      i = "Fit the model again. To keep a fit safe from {.fn setorder} and
-           {.code :=}, fit it on a data.table or on a {.fn copy}."
-    )
-  }
-}
-
 #' The columns from which some of a frame's variables are computed
 #' @param frame A frame.
 #' @param positions Integer positions of the variables.
@@ -116,14 +85,4 @@ replace_weights <- function(frame, weights) {
   frame$weights <- weights
   frame$fingerprint <- fingerprint_of(digest(shared_columns(frame)))
   count_cases(frame)
-}
-
-#' The positions of a fit's predictors that are computed from any of some columns
-#' @param fit A fit.
-#' @param inputs Character vector of names.
-#' @noRd
-dependent_variables <- function(fit, inputs) {
-  positions <- predictor_positions(fit)
-  recipes <- fit$frame$recipes[positions]
-  positions[vapply(recipes, function(recipe) any(all.vars(recipe) %in% inputs), NA)]
 }

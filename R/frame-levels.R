@@ -53,7 +53,7 @@ check_level_count <- function(x, name, frame) {
            have missing values."
     )
   }
-  if (nlevels(x) > column_limit + 1 || (nlevels(x) >= frame$n && frame$n > 20)) {
+  if (nlevels(x) > most_columns + 1 || (nlevels(x) >= frame$n && frame$n > 20)) {
     abort_identifier(name, format_count(nlevels(x)))
   }
 }

@@ -190,3 +190,38 @@ over_data_rows <- function(x, frame, rows = frame$rows) {
   }
   replace(vector(typeof(x), frame$size), rows, x)
 }
+
+#' The coded outcome on the rows used
+#' @param frame A frame.
+#' @noRd
+row_response <- function(frame) {
+  as.numeric(take_rows(frame_response(frame), frame$rows))
+}
+
+#' The weights on the rows used, or `NULL`
+#' @param frame A frame.
+#' @noRd
+row_weights <- function(frame) {
+  if (!is.null(frame$weights)) as.numeric(take_rows(frame$weights, frame$rows))
+}
+
+#' A vector or matrix over a frame's rows, named by them
+#' @param x Vector or matrix.
+#' @param frame A frame.
+#' @noRd
+name_rows <- function(x, frame) {
+  if (is.matrix(x)) rownames(x) <- row_labels(frame) else names(x) <- row_labels(frame)
+  x
+}
+
+#' Values for the complete rows of new data, with NA for the others
+#' @param x Vector or matrix.
+#' @param frame A frame for new data.
+#' @noRd
+over_new_rows <- function(x, frame) {
+  if (!is.null(frame$rows)) {
+    x <- take_rows(x, replace(rep(NA_integer_, frame$size), frame$rows, seq_along(frame$rows)))
+  }
+  frame$rows <- NULL
+  name_rows(x, frame)
+}

@@ -3,9 +3,7 @@
 #   home       which environment held them, as a token that keeps nothing alive
 #   constants  the single values that their expression read, as `k` in `parts[[k]]`
 
-homes <- new.env(parent = emptyenv())
-homes$known <- new.env(parent = emptyenv())
-homes$count <- 0
+homes <- list2env(list(known = new.env(parent = emptyenv()), count = 0), parent = emptyenv())
 
 #' A fit's `source`
 #' @param request List from `read_request()`.
@@ -70,6 +68,7 @@ home_token <- function(env) {
   address <- rlang::obj_address(env)
   entry <- homes$known[[address]]
   if (is.null(entry) || is.null(rlang::wref_key(entry))) {
+    homes$session <- homes$session %||% sprintf("%d %.6f", Sys.getpid(), Sys.time())
     homes$count <- homes$count + 1
     if (homes$count %% 4096 == 0) forget_homes()
     entry <- rlang::new_weakref(env, sprintf("%s %.0f", homes$session, homes$count))
@@ -127,104 +126,4 @@ shadows_column <- function(name, value, data, is_bypassed) {
     return(FALSE)
   }
   is_bypassed || same_values(sort(as.vector(value)), sort(as.vector(own)))
-}
-
-#' The data that a fit was made from, checked against the fit's own columns
-#' @param fit A fit.
-#' @param data The user's `data` argument. `NULL` stands for the original.
-#' @param env Environment in which to look for the original.
-#' @noRd
-original_data <- function(fit, data, env) {
-  if (is.null(data) && !is.null(fit$call$data)) {
-    data <- find_call_data(fit, env) %||% abort(
-      "data_changed", "The data that the model was fitted to cannot be found.",
-      i = "Pass them as {.arg data}."
-    )
-  }
-  data <- check_data(data)
-  name <- changed_input(fit, data)
-  if (!is.null(name)) {
-    abort(
-      "data_changed",
-      "The data have changed since the fit: {.var {name}} was sorted, filtered or edited.",
-      i = "Fit the model again, or pass the unchanged data as {.arg data}."
-    )
-  }
-  data
-}
-
-#' The name of a column that is not as it was in a fit, or `NULL`
-#' @param fit A fit.
-#' @param data Data frame, list or environment.
-#' @param rows Integer rows of the fit's frame to compare, or `NULL` for all.
-#' @noRd
-changed_input <- function(fit, data, rows = fit$frame$rows) {
-  frame <- fit$frame
-  inputs <- frame_inputs(frame)
-  shared <- intersect(names(inputs), names(data))
-  if (length(shared) == 0 && is.data.frame(data) && nrow(data) != source_size(frame)) {
-    return(names(inputs)[1])
-  }
-  Find(function(name) !is_as_fitted(data[[name]], inputs[[name]], frame, rows), shared)
-}
-
-#' Does a column of the data still hold what a frame took from it?
-#' @param now The column.
-#' @param own The frame's.
-#' @param frame A frame.
-#' @inheritParams changed_input
-#' @noRd
-is_as_fitted <- function(now, own, frame, rows = NULL) {
-  now <- clean_column(now, "data")
-  if (!is.atomic(now) || NROW(now) != source_size(frame)) {
-    return(FALSE)
-  }
-  now <- take_rows(now, frame$origin$rows)
-  if (identical(now, own)) {
-    return(TRUE)
-  }
-  if (is.factor(own)) {
-    # The fit has made blank cells missing, and the levels of rows that it does not use.
-    now <- as.character(now)
-    is_dropped <- is_blank(now) | !seq_along(now) %in% used_rows(frame) & !now %in% levels(own)
-    now[is.na(own) & is_dropped] <- NA
-  }
-  # A fit saved as text has lost its last digit.
-  same_values(take_rows(now, rows), take_rows(own, rows), 1e-14)
-}
-
-#' Whatever the `data` of a fit's call now refers to, or `NULL`
-#'
-#' `step()` and its like call from their own frames, and pass on no environment. So the
-#' callers' frames are searched for data that are unchanged.
-#' @inheritParams original_data
-#' @noRd
-find_call_data <- function(fit, env) {
-  expression <- fit$call$data
-  find <- function(env) {
-    scope <- list2env(as.list(fit$frame$source$constants), parent = env)
-    data <- keep_seed(tryCatch(eval(expression, scope), error = function(e) NULL))
-    if (is.list(data) || is.environment(data) || is.table(data)) check_data(data)
-  }
-  is_own <- function(data) !is.null(data) && is.null(changed_input(fit, data))
-  nearest <- find(env)
-  name <- all.vars(expression)[1]
-  if (is.na(name) || is_at_home(fit, env) || is_own(nearest)) {
-    return(nearest)
-  }
-  for (frame in rev(sys.frames())) {
-    data <- if (is.list(plain_value(name, frame))) find(frame)
-    if (is_own(data)) {
-      return(data)
-    }
-  }
-  nearest
-}
-
-#' Does the name of a fit's data, seen from an environment, belong where it did?
-#' @inheritParams original_data
-#' @noRd
-is_at_home <- function(fit, env) {
-  home <- fit$frame$source$home
-  !is.null(home) && identical(home, home_token(data_home(fit$call$data %||% fit$terms[[2]], env)))
 }

@@ -94,13 +94,6 @@ check_weights <- function(frame, request, type, is_linear) {
   type
 }
 
-#' Which numbers are not whole, allowing for rounding?
-#' @param x Numeric vector.
-#' @noRd
-is_fraction <- function(x) {
-  abs(x - round(x)) > 1e-9 * abs(x)
-}
-
 #' The type of weights whose type the user left unsaid
 #' @inheritParams settle_weights
 #' @param found The `tally()` of the weights.

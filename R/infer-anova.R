@@ -64,7 +64,7 @@ anova.socreg_fit <- function(object, ..., test = NULL,
 #' @return "F", "LRT", "Rao" or "Wald".
 #' @noRd
 choose_test <- function(fits, test) {
-  is_linear <- is_least_squares(fits[[1]])
+  is_linear <- can(fits[[1]], "squares")
   sandwiches <- Filter(needs_wald, fits)
   if (is.null(test) || identical(test, "none")) {
     return(if (length(sandwiches) > 0) "Wald" else if (is_linear) "F" else "LRT")
@@ -82,13 +82,6 @@ choose_test <- function(fits, test) {
   test
 }
 
-#' Are a fit's likelihood-ratio and F tests invalid?
-#' @param fit A fit.
-#' @noRd
-needs_wald <- function(fit) {
-  fit$variance$is_sandwich || fit$family == "heckman_steps"
-}
-
 #' Test a smaller model against a larger one that contains it
 #' @param smaller,larger Fits.
 #' @param test String from `choose_test()`.
@@ -97,20 +90,20 @@ needs_wald <- function(fit) {
 #' @noRd
 compare_pair <- function(smaller, larger, test, largest = larger,
                          nesting = nest(smaller, larger)) {
-  df <- larger$rank - smaller$rank
+  df <- larger$solution$rank - smaller$solution$rank
   gain <- misfit(smaller) - misfit(larger)
   if (df == 0) {
     return(test_result(test, NA, 0))
   }
   if (test == "LRT" && adds_dispersion(smaller, larger)) {
-    return(boundary_result(2 * (larger$log_likelihood - smaller$log_likelihood), df))
+    return(boundary_result(2 * (larger$solution$log_likelihood - smaller$solution$log_likelihood), df))
   }
   switch(test,
-    F = test_result("F", gain / df / mean_square_error(largest), c(df, largest$df.residual)),
+    F = test_result("F", gain / df / mean_square_error(largest), c(df, largest$solution$df.residual)),
     Wald = wald_nested(smaller, larger, nesting),
     Rao = test_result("Rao", score_statistic(smaller, larger, nesting), df),
     LRT = test_result(
-      "LRT", if (larger$firth) penalised_gain(smaller, larger, nesting) else gain, df
+      "LRT", if (can(larger, "penalty")) penalised_gain(smaller, larger, nesting) else gain, df
     )
   )
 }
@@ -119,10 +112,11 @@ compare_pair <- function(smaller, larger, test, largest = larger,
 #' @inheritParams compare_pair
 #' @noRd
 embedded_solution <- function(smaller, larger, nesting) {
-  solution <- smaller$finite_solution
+  solution <- smaller$solution$finite
   own <- seq_len(ncol(nesting$columns))
   embedded <- drop(nesting$columns %*% solution[own]) + nesting$shift
-  c(embedded, if (larger$family == "scobit") c(solution[-own], 0)[1])
+  # A parameter that only the larger model has is at its null value.
+  c(embedded, solution[-own], model_of(larger)$holds$at)[seq_along(coefficient_names(larger))]
 }
 
 #' Rao's (1948) score statistic, on the expected information as in `glm`
@@ -130,7 +124,7 @@ embedded_solution <- function(smaller, larger, nesting) {
 #' @noRd
 score_statistic <- function(smaller, larger, nesting) {
   if (adds_dispersion(smaller, larger)) refuse_boundary_test()
-  if (larger$firth || !is.null(smaller$separation) || !is.null(smaller$boundary)) {
+  if (can(larger, "penalty") || !is.null(smaller$solution$separation) || !is.null(smaller$solution$boundary)) {
     abort(
       "invalid_statistic",
       "A score test needs an ordinary, finite maximum for the smaller model.",
@@ -138,9 +132,7 @@ score_statistic <- function(smaller, larger, nesting) {
     )
   }
   # The larger model's own estimates play no part, so they may be infinite.
-  whole <- unclass(larger)
-  whole$separation <- NULL
-  whole <- prepare_indexes(if (identical(whole$link, "scobit")) with_alpha(whole) else whole)
+  whole <- prepare_indexes(respecify(unclass(larger)))
   totals <- engine_totals(
     engine_model(whole), embedded_solution(smaller, whole, nesting), "expected", TRUE
   )
@@ -153,7 +145,7 @@ score_statistic <- function(smaller, larger, nesting) {
 penalised_gain <- function(smaller, larger, nesting) {
   used <- rowSums(involved_columns(larger, nesting$columns)) > 0
   held <- intersect(which(!used), estimated_columns(larger))
-  if (length(held) != larger$rank - smaller$rank) {
+  if (length(held) != larger$solution$rank - smaller$solution$rank) {
     abort(
       "invalid_statistic",
       "Firth fits can be compared only where the smaller leaves out columns of the larger.",
@@ -161,7 +153,7 @@ penalised_gain <- function(smaller, larger, nesting) {
     )
   }
   start <- embedded_solution(smaller, larger, nesting)
-  2 * (larger$penalised_likelihood - maximise_holding(larger, held, start)$value)
+  2 * (larger$solution$objective - maximise_holding(larger, held, start)$value)
 }
 
 #' Each model tested against the one before
@@ -182,10 +174,10 @@ nested_table <- function(fits, largest, test) {
     compare_pair(pair[[1]], pair[[2]], test, largest, nesting)
   })
   df <- vapply(fits, `[[`, 0, "df.residual")
-  is_comparable <- !"negbin" %in% vapply(fits, `[[`, "", "family")
+  is_comparable <- all(vapply(fits, has_common_deviance, NA))
   deviance <- unlist(lapply(fits, shown_misfit, "Resid. Dev", is_comparable))
   table <- list(df, unname(deviance), c(NA, -diff(df)), c(NA, -diff(unname(deviance))))
-  names(table) <- if (is_least_squares(largest)) {
+  names(table) <- if (can(largest, "squares")) {
     c("Res.Df", "RSS", "Df", "Sum of Sq")
   } else {
     c("Resid. Df", names(deviance)[1], "Df", if (is_comparable) "Deviance" else "LRT")
@@ -204,7 +196,7 @@ nested_table <- function(fits, largest, test) {
 #' @param fit A fit.
 #' @noRd
 formula_text <- function(fit) {
-  formulas <- c(stats::formula(fit), fit$parts$selection$formula)
+  formulas <- c(stats::formula(fit), fit$spec$parts$selection$formula)
   paste(vapply(formulas, expression_name, ""), collapse = ", selection ")
 }
 
@@ -241,7 +233,7 @@ test_columns <- function(tests, test, fit, f_name = "F") {
     columns <- c(list("Den Df" = vapply(tests, function(x) x$df[2] %||% NA_real_, 0)), columns)
   }
   # The plain likelihood-ratio statistic is already there, as the deviance.
-  if (test == "LRT" && !fit$firth && f_name != "F value") columns[2] else columns
+  if (test == "LRT" && !can(fit, "penalty") && f_name != "F value") columns[2] else columns
 }
 
 #' An `anova` table
@@ -253,7 +245,7 @@ test_columns <- function(tests, test, fit, f_name = "F") {
 anova_table <- function(columns, rows, fit, test, detail) {
   title <- switch(test,
     F = "Analysis of variance: F tests",
-    LRT = paste0("Analysis of deviance: ", if (fit$firth) "penalised ", "likelihood-ratio tests"),
+    LRT = paste0("Analysis of deviance: ", if (can(fit, "penalty")) "penalised ", "likelihood-ratio tests"),
     Rao = "Analysis of deviance: score tests",
     Wald = paste(c("Wald tests", fit$variance$label), collapse = "; standard errors: ")
   )
@@ -267,16 +259,30 @@ anova_table <- function(columns, rows, fit, test, detail) {
   )
 }
 
-#' Refuse a fit whose estimates are not least squares or maximum likelihood
+#' What a fit's tests measure gains in: its error sum of squares, or -2 times its log likelihood
 #' @param fit A fit.
-#' @param what String: the statistic, to start a sentence.
 #' @noRd
-check_estimator <- function(fit, what) {
-  check_unbiased(fit, what)
-  if (isFALSE(fit$converged)) {
-    abort(
-      "not_converged", "{what} needs a fit that has converged.",
-      i = "{convergence_notice(fit)[2]}"
-    )
+misfit <- function(fit) {
+  if (can(fit, "squares")) fit$solution$deviance else -2 * (fit$solution$log_likelihood %||% NA) * sample_scale(fit)
+}
+
+#' What a table of nested models shows for a fit, named by its heading
+#' @param fit A fit.
+#' @param heading String: the heading of a deviance.
+#' @param is_comparable Logical: are the models' deviances measured from one origin?
+#' @noRd
+shown_misfit <- function(fit, heading = "Deviance", is_comparable = has_common_deviance(fit)) {
+  if (can(fit, "deviance") && is_comparable) {
+    stats::setNames(fit$solution$deviance, heading)
+  } else {
+    c("-2 log L" = misfit(fit))
   }
+}
+
+#' Is the difference of two such models' deviances their likelihood ratio? It is not where each
+#' deviance depends on the model's own dispersion.
+#' @param fit A fit.
+#' @noRd
+has_common_deviance <- function(fit) {
+  !(can(fit, "deviance") && isTRUE(model_of(fit)$has_dispersion))
 }

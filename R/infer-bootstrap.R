@@ -31,7 +31,7 @@
 #' @export
 bootstrap_fit <- function(fit, replicates = 1000, cluster = NULL, level = 0.95, data = NULL) {
   fit <- check_intact(fit)
-  if (isFALSE(fit$converged)) check_estimator(fit, "The bootstrap")
+  if (isFALSE(fit$solution$converged)) check_estimator(fit, "The bootstrap")
   check_finite_fit(fit, "The bootstrap")
   check_number(replicates, 2, 1e7, whole = TRUE)
   check_level(level)
@@ -57,10 +57,9 @@ bootstrap_fit <- function(fit, replicates = 1000, cluster = NULL, level = 0.95, 
   }
   plain <- resampling_fit(fit, clusters)
   draw <- sampler(plain$frame)
-  refit <- replicator(plain, fit)
   once <- function(k) {
     progress_tick(1)
-    refit(draw())
+    replicate_fit(plain, draw())
   }
   results <- with_progress("Bootstrapping", lapply(seq_len(replicates), once), replicates)
   bootstrap_table(
@@ -80,8 +79,7 @@ resampling_fit <- function(fit, clusters) {
   }
   frame$cluster <- clusters
   fit$frame <- if (is_grouped(frame)) split_trials(frame) else frame
-  fit$variance_type <- "model"
-  fit
+  unclass(fit)
 }
 
 #' A function that draws one resample
@@ -128,73 +126,23 @@ draw_multinomial <- function(size, shares) {
   shares
 }
 
-#' A function that gives one resample's coefficients, or why it has none
-#' @param plain A fit from `resampling_fit()`.
-#' @param fit The original fit.
-#' @noRd
-replicator <- function(plain, fit) {
-  expected <- is.na(fit$coefficients)
-  solve <- quick_solver(plain)
-  function(draw) {
-    solution <- if (!is.null(solve)) solve(draw)
-    if (!is.null(solution)) {
-      return(replace(solution, expected, NA))
-    }
-    refitted <- tryCatch(
-      estimate(estimate_weights(with_draw(plain, draw))), socreg_error = function(e) NULL
-    )
-    if (is.null(refitted) || isFALSE(refitted$converged)) {
-      "failed"
-    } else if (!is.null(refitted$separation)) {
-      "separated"
-    } else if (!is.null(refitted$boundary)) {
-      "boundary"
-    } else if (!identical(is.na(refitted$coefficients), expected)) {
-      "aliased"
-    } else {
-      refitted$coefficients
-    }
-  }
-}
-
-#' A fit's own solver, started from its solution, where one run of it is the
-#' whole estimator; or else `NULL`
-#' @inheritParams replicator
-#' @return Function of a draw, which gives `NULL` if anything is amiss.
-#' @noRd
-quick_solver <- function(plain) {
-  has_steps <- lengths(unclass(plain)[c("weighting", "shrinkage", "boundary")]) > 0
-  if (any(has_steps, plain$firth, plain$family %in% c("scobit", "heckman_steps"))) {
-    return(NULL)
-  }
-  model <- engine_model(plain)
-  plain <- unclass(plain)
-  function(draw) {
-    model[c("rows", "weights")] <- draw[c("rows", "weights")]
-    if (plain$family == "least_squares") {
-      solved <- engine_least_squares(model, plain$tol)
-      if (identical(solved$basis$kept, plain$indexes[[1]]$basis$kept)) solved$coefficients
-    } else {
-      solved <- maximise(
-        model, plain$finite_solution, plain$reach, plain$control, stop_when_flat = TRUE
-      )
-      if (solved$status == "converged") solved$coefficients
-    }
-  }
-}
-
-#' A fit on one resample
-#' @inheritParams replicator
+#' One resample's coefficients, or why it has none
+#' @param fit A fit from `resampling_fit()`.
 #' @param draw Result of a `sampler()`.
 #' @noRd
-with_draw <- function(plain, draw) {
-  frame <- plain$frame
-  frame[c("rows", "counts", "weights")] <- draw[c("rows", "counts", "weights")]
-  frame$weight_type <- frame$weight_type %||% "frequency"
-  frame[c("cluster", "unweighted")] <- NULL
-  plain$frame <- count_cases(frame)
-  plain$start <- NULL
-  plain
+replicate_fit <- function(fit, draw) {
+  refitted <- tryCatch(refit(fit, draw = draw, is_brief = TRUE), socreg_error = function(e) NULL)
+  if (is.null(refitted) || isFALSE(refitted$solution$converged)) {
+    "failed"
+  } else if (!is.null(refitted$solution$separation)) {
+    "separated"
+  } else if (!is.null(refitted$solution$boundary)) {
+    "boundary"
+  } else if (!identical(is.na(refitted$coefficients), is.na(fit$coefficients))) {
+    "aliased"
+  } else {
+    refitted$coefficients
+  }
 }
 
 #' The table of a bootstrap's results
@@ -219,7 +167,7 @@ bootstrap_table <- function(fit, results, level, units) {
   }
   draws <- matrix(unlist(results[!failed]), sum(!failed), byrow = TRUE)
   colnames(draws) <- names(fit$coefficients)
-  limits <- percentile_limits(draws, level)
+  limits <- percentile_interval(draws, level)
   new_table(
     data.frame(
       term = names(fit$coefficients), estimate = fit$coefficients,
@@ -236,7 +184,7 @@ bootstrap_table <- function(fit, results, level, units) {
 #' @param draws Matrix.
 #' @param level Number.
 #' @noRd
-percentile_limits <- function(draws, level) {
+percentile_interval <- function(draws, level) {
   t(apply(draws, 2, stats::quantile, c(1 - level, 1 + level) / 2, type = 6, na.rm = TRUE))
 }
 
@@ -249,5 +197,5 @@ vcov.socreg_bootstrap <- function(object, ...) {
 confint.socreg_bootstrap <- function(object, parm, level = 0.95, ...) {
   draws <- attr(object, "replicates")
   if (!missing(parm)) draws <- draws[, check_coefficients(parm, colnames(draws)), drop = FALSE]
-  percentile_limits(draws, check_level(level))
+  percentile_interval(draws, check_level(level))
 }

@@ -56,7 +56,7 @@ coef_change_test <- function(reduced, full, terms = NULL, method = c("scores", "
     full = unname(full$coefficients[pairs$full])
   )
   tested <- with_progress("Testing", tested_changes(reduced, full, pairs))
-  is_latent <- coefficient_roles(full)$index[pairs$full] %in% latent_indexes(full)
+  is_latent <- coefficient_roles(full)$index[pairs$full] %in% model_of(full)$latent(full)
   split <- if (any(is_latent)) {
     rescaling <- table$reduced - table$full - tested$estimate
     cbind(table[1], rescaling, confounding = tested$estimate, tested[-1])[is_latent, ]
@@ -77,22 +77,15 @@ coef_change_test <- function(reduced, full, terms = NULL, method = c("scores", "
   ), class = c("socreg_change_test", "htest"))
 }
 
-#' The indexes whose scale is set by a latent error
-#' @param fit A fit.
-#' @noRd
-latent_indexes <- function(fit) {
-  if (inherits(fit, c("socreg_binary", "socreg_categorical"))) equations(fit) else equations(fit)[-1]
-}
-
 #' The positions in each fit of the slopes to test, and the fits' `nesting`
 #' @inheritParams coef_change_test
 #' @noRd
 shared_slopes <- function(reduced, full, terms) {
   check_comparable(reduced, full)
-  if (reduced$family != full$family) {
+  if (length(reduced$spec$indexes) != length(full$spec$indexes)) {
     abort("not_nested", "The models' links differ, so their coefficients are on different scales.")
   }
-  if (reduced$rank >= full$rank) {
+  if (reduced$solution$rank >= full$solution$rank) {
     abort(
       "not_nested",
       "{.arg full} must have more coefficients than {.arg reduced}, which comes first."
@@ -131,11 +124,11 @@ tested_changes <- function(reduced, full, pairs) {
   own <- align_frame(reduced$frame, full$frame)
   reduced$frame <- full$frame
   reduced$frame[c("variables", "offset", "gappy")] <- list(own$variables, own$offset, own$gappy)
-  reduced$variance_type <- full$variance_type
+  reduced$spec$vcov <- full$spec$vcov
   index <- coefficient_roles(full)$index[pairs$full]
   tables <- lapply(split(seq_along(index), index), function(k) {
     own <- lapply(pairs[c("reduced", "full")], `[`, k)
-    found <- if (index[k[1]] %in% latent_indexes(full) || full$family == "least_squares") {
+    found <- if (index[k[1]] %in% model_of(full)$latent(full) || can(full, "linear")) {
       projected_change(reduced, full, own, index[k[1]])
     } else {
       plain_change(reduced, full, own)
@@ -153,7 +146,7 @@ tested_changes <- function(reduced, full, pairs) {
 #' @inheritParams tested_changes
 #' @noRd
 plain_change <- function(reduced, full, pairs) {
-  reduced$variance <- compute_variance(unclass(reduced), full$variance_type, full$frame$cluster)
+  reduced$variance <- compute_variance(unclass(reduced), full$spec$vcov, full$frame$cluster)
   rows <- function(fit, columns) engine_basis_map(engine_model(fit))[columns, , drop = FALSE]
   list(
     estimate = reduced$coefficients[pairs$reduced] - full$coefficients[pairs$full],
@@ -167,30 +160,30 @@ plain_change <- function(reduced, full, pairs) {
 #' @param k Integer: the index.
 #' @noRd
 projected_change <- function(reduced, full, pairs, k) {
-  design <- reduced$indexes[[k]]$design
+  design <- reduced$spec$indexes[[k]]$design
   columns <- pairs$reduced - sum(coefficient_roles(reduced)$index < k) + has_thresholds(full)
   if (has_thresholds(full)) design <- with_intercept(design)
   design[c("takes_offset", "offsets")] <- list(FALSE, NULL)
   full <- by_single_outcomes(full)
   frame <- by_single_outcomes(reduced)$frame
   model <- engine_model(full)
-  outer <- linear_model(model, model$indexes[[k]]$terms)
+  outer <- linear_model(model, index_terms(model, k))
   is_own <- coefficient_roles(full)$index == k
-  frame$response <- over_data_rows(times_columns(outer, full$finite_solution[is_own])[, 1], frame)
-  linear <- auxiliary_regression(frame, design, full$variance_type)
-  inner <- engine_model(linear)
-  unscaled <- engine_model_covariance(inner, linear$bread)
+  frame$response <- over_data_rows(times_columns(outer, full$solution$finite[is_own])[, 1], frame)
+  auxiliary <- auxiliary_regression(full, frame, design)
+  inner <- engine_model(auxiliary)
+  unscaled <- engine_model_covariance(inner, auxiliary$solution$bread)
   map <- engine_basis_map(model)
   # The confounding is linear in the full model's coefficients, given the predictors.
   gradients <- do.call(rbind, Map(function(column, partner) {
-    outer$responses[[1]] <- over_data_rows(times_columns(inner, unscaled[, column])[, 1], frame)
+    outer <- with_values(outer, over_data_rows(times_columns(inner, unscaled[, column])[, 1], frame))
     slopes <- engine_totals(outer, numeric(sum(is_own)), "observed", FALSE)$gradient
     slopes <- replace(0 * is_own, is_own, slopes) - (seq_along(is_own) == partner)
     slopes %*% map
   }, columns, pairs$full))
   list(
-    estimate = linear$coefficients[columns] - full$coefficients[pairs$full],
-    fits = list(full, linear),
+    estimate = auxiliary$coefficients[columns] - full$coefficients[pairs$full],
+    fits = list(full, auxiliary),
     gradients = list(gradients, engine_basis_map(inner)[columns, , drop = FALSE])
   )
 }
@@ -204,12 +197,12 @@ clogg_changes <- function(reduced, full, pairs, table, by_scores) {
   check_likelihood_valid(full, "Clogg, Petkova and Haritou's formula")
   own <- diag(full$variance$covariance)[pairs$full]
   theirs <- diag(reduced$variance$covariance)[pairs$reduced]
-  variances <- if (is_least_squares(full)) {
+  variances <- if (can(full, "squares")) {
     own - theirs * mean_square_error(full) / mean_square_error(reduced)
   } else {
     covariance <- engine_model_covariance(engine_model(reduced), reduced$variance$working)
     shared <- seq_len(ncol(pairs$nesting$columns))
-    directions <- matrix(0, length(full$finite_solution), length(own))
+    directions <- matrix(0, length(full$solution$finite), length(own))
     directions[seq_along(pairs$nesting$shift), ] <- pairs$nesting$columns %*% covariance[shared, pairs$reduced]
     kept <- estimated_columns(full)
     map <- engine_basis_map(engine_model(full))[kept, , drop = FALSE]

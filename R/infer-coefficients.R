@@ -23,60 +23,31 @@
 #' @export
 odds_ratios <- function(fit, level = 0.95, method = c("wald", "profile")) {
   fit <- check_fit(fit)
-  name <- ratio_name(fit)
+  ratio <- model_of(fit)$ratio %||% abort(
+    "invalid_statistic", "This model's coefficients are not the logs of odds ratios or rate ratios.",
+    x = "It is: {model_title(fit)}.", i = "Interpret it with {.fn partial_effects}."
+  )
   columns <- which(!coefficient_roles(fit)$is_ancillary)
   table <- coefficient_table(fit)[columns, , drop = FALSE]
-  limits <- exp(stats::confint(fit, columns, level, method))
+  ends <- exp(stats::confint(fit, columns, level, method))
   new_table(
     data.frame(
       term = rownames(table), estimate = exp(table[, 1]), std.error = exp(table[, 1]) * table[, 2],
-      statistic = table[, 3], p.value = table[, 4], conf.low = limits[, 1], conf.high = limits[, 2]
+      statistic = table[, 3], p.value = table[, 4], conf.low = ends[, 1], conf.high = ends[, 2]
     ),
-    "socreg_odds_ratios", paste0(name, "s for ", outcome_phrase(fit)),
+    "socreg_odds_ratios", paste0(ratio$name, "s for ", outcome_phrase(fit)),
     c(
-      if (name == "Hazard ratio") {
-        "A cloglog model multiplies the hazard, -log(1 - P), and not the odds."
-      },
-      if (fit$family == "multinomial") {
-        paste0("The odds are against ", coded_categories(fit)[1], ".")
-      },
-      if (has_thresholds(fit)) "The odds are those of a higher category.",
-      if (name == "Ratio") {
-        paste0(
-          "The count's are rate ratios. The others are odds ratios, from the ",
-          tolower(fit$indexes[[2]]$title), "."
-        )
-      },
+      if (!is.null(ratio$note)) ratio$note(fit),
       if (identical(method, "profile")) "The intervals are from the profile likelihood.",
       variance_note(fit), fit$notices$separation[1]
     ),
-    titles = c(estimate = name, inference_titles(fit, level))
+    titles = c(estimate = ratio$name, inference_titles(fit, level))
   )
 }
 
 #' @rdname odds_ratios
 #' @export
 rate_ratios <- odds_ratios
-
-#' What a fit's exponentiated coefficients are
-#' @param fit A fit.
-#' @noRd
-ratio_name <- function(fit) {
-  if (inherits(fit, c("socreg_count", "socreg_exponential"))) {
-    if (length(equations(fit)) > 1) "Ratio" else "Rate ratio"
-  } else if (inherits(fit, "socreg_cloglog")) {
-    "Hazard ratio"
-  } else if (inherits(fit, c("socreg_logit", "socreg_multinomial")) ||
-    fit$family == "ordinal_logit") {
-    "Odds ratio"
-  } else {
-    abort(
-      "invalid_statistic",
-      "This model's coefficients are not the logs of odds ratios or rate ratios.",
-      x = "It is: {model_title(fit)}.", i = "Interpret it with {.fn partial_effects}."
-    )
-  }
-}
 
 #' Standardized coefficients
 #'
@@ -96,15 +67,12 @@ ratio_name <- function(fit) {
 #' standardized_coefficients(fit_probit(working ~ young_children + age, wives))
 #' @export
 standardized_coefficients <- function(fit) {
-  fit <- check_kind(
-    fit, c("socreg_ols", "socreg_wls", "socreg_lpm", "socreg_shrunk", "socreg_binary"),
-    "Standardizing", "linear and binary models"
-  )
+  fit <- need(fit, "standardizing", "Standardizing")
   check_finite_fit(fit, "Standardizing")
   moments <- centred_moments(fit)
   sds <- moments$lengths / sqrt(moments$weight * (1 - 1 / fit$frame$n))
   slopes <- seq_along(moments$names)
-  is_latent <- !is_least_squares(fit)
+  is_latent <- !can(fit, "squares")
   outcome <- if (is_latent) sqrt(sum(latent_variances(fit))) else sds[length(sds)]
   b <- unname(fit$coefficients[slopes + fit_design(fit)$intercept])
   new_table(
@@ -140,21 +108,21 @@ standardized_coefficients <- function(fit) {
 #' partial_correlations(fit_ols(salary ~ years_since_phd + years_of_service, professors))
 #' @export
 partial_correlations <- function(fit) {
-  fit <- check_linear(fit, "A partial correlation")
+  fit <- need(fit, "ordinary", "A partial correlation")
   if (!fit_design(fit)$intercept) {
     abort("bad_formula", "Partial correlations need a model with an intercept.")
   }
   moments <- centred_moments(fit)
   slopes <- seq_along(moments$names)
   unit <- sweep(moments$root, 2, moments$lengths, "/")
-  unscaled <- diag(engine_model_covariance(engine_model(fit), fit$bread))[-1]
+  unscaled <- diag(engine_model_covariance(engine_model(fit), fit$solution$bread))[-1]
   # The root of what each column adds to the regression sum of squares.
   added <- unname(fit$coefficients[-1]) * sqrt(sample_scale(fit) / unscaled)
   new_table(
     data.frame(
       term = moments$names, correlation = crossprod(unit, unit[, ncol(unit)])[slopes],
-      partial = added / sqrt(added^2 + fit$deviance),
-      semipartial = added / sqrt(fit$null.deviance), unique_r2 = added^2 / fit$null.deviance
+      partial = added / sqrt(added^2 + fit$solution$deviance),
+      semipartial = added / sqrt(fit$solution$null.deviance), unique_r2 = added^2 / fit$solution$null.deviance
     ),
     "socreg_correlations", paste("Correlations with", outcome_phrase(fit)),
     titles = c(
@@ -167,7 +135,7 @@ partial_correlations <- function(fit) {
 #' The probability at which a binary model is most sensitive
 #'
 #' A predictor moves the probability most where the response curve is steepest.
-#' That is at 0.5 for logit and probit, and at \eqn{1 - 1/e} for cloglog. For
+#' That is at 0.5 for logit and probit, \eqn{1 - 1/e} for cloglog and \eqn{1/e} for log-log. For
 #' scobit it is \eqn{1 - (\alpha / (1 + \alpha))^\alpha}, which the data decide.
 #'
 #' @param fit A binary fit.
@@ -180,30 +148,12 @@ partial_correlations <- function(fit) {
 #' peak_sensitivity(fit_scobit(vote == "yes" ~ status_quo, plebiscite))
 #' @export
 peak_sensitivity <- function(fit, level = 0.95, method = c("wald", "profile")) {
-  fit <- check_kind(fit, "socreg_binary", "Peak sensitivity", "logit, probit, cloglog and scobit")
-  heading <- paste("The probability of", outcome_phrase(fit), "at which the response is steepest")
-  if (fit$link != "scobit") {
-    estimate <- peak_probability(if (fit$link == "cloglog") Inf else 1)
-    return(new_table(data.frame(estimate), "socreg_peak", heading, "The link fixes this point."))
-  }
-  alpha <- exp(fit$coefficients[["log_alpha"]])
-  limits <- peak_probability(exp(stats::confint(fit, "log_alpha", level, method)))
-  estimate <- peak_probability(alpha)
-  slope <- (1 - estimate) * alpha * (log1p(1 / alpha) - 1 / (1 + alpha))
+  fit <- need(fit, "binary_link", "Peak sensitivity")
+  table <- model_of(fit)$steepest(fit, check_level(level), check_choice(method, c("wald", "profile")))
   new_table(
-    data.frame(
-      estimate,
-      std.error = slope * standard_errors(fit)[length(fit$coefficients)],
-      conf.low = limits[1], conf.high = limits[2]
-    ),
-    "socreg_peak", heading, c(variance_note(fit), fit$notices$boundary[1]),
+    table, "socreg_peak",
+    paste("The probability of", outcome_phrase(fit), "at which the response is steepest"),
+    if (ncol(table) == 1) "The link fixes this point." else c(variance_note(fit), fit$notices$boundary[1]),
     titles = inference_titles(fit, level)
   )
-}
-
-#' Where scobit's curve is steepest
-#' @param alpha Numeric vector, from 0 to `Inf`.
-#' @noRd
-peak_probability <- function(alpha) {
-  -expm1(-ifelse(alpha == Inf, 1, ifelse(alpha == 0, 0, alpha * log1p(1 / alpha))))
 }

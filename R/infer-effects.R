@@ -94,10 +94,10 @@ partial_effects <- function(fit, variables = NULL, at = NULL,
 #' @param focus One of `list_foci()`.
 #' @noRd
 is_separated_focus <- function(fit, focus) {
-  uses <- unlist(lapply(fit$indexes, function(index) {
+  uses <- unlist(lapply(fit$spec$indexes, function(index) {
     index$design$term_of %in% terms_using(index$design, focus$positions)
   }))
-  any(uses[fit$separation$undetermined])
+  any(uses[fit$solution$separation$undetermined])
 }
 
 #' The effects of one focus in one scenario
@@ -180,9 +180,7 @@ average_derivative <- function(fit, scenario, focus, target) {
   smooth <- focus$positions[!vapply(scenario$variables[focus$positions], is_category, NA)]
   computed <- smooth[vapply(fit$frame$recipes[smooth], is.call, NA)]
   # A linear model of the plain variable has no curvature to keep the step small.
-  is_straight <- length(computed) == 0 && (
-    target$request == "link" || fit$family == "least_squares"
-  )
+  is_straight <- length(computed) == 0 && target$is_linear
   step <- size * if (is_straight) 1 else 2e-5
   nudge <- function(step) {
     lapply(c(1, -1), function(sign) {
@@ -196,13 +194,13 @@ average_derivative <- function(fit, scenario, focus, target) {
   lapply(sides, check_defined, focus)
   # Measured per SD, so that a drift is judged alike in any units.
   scale <- replace(size / width, is.na(width), 0)
-  states <- if (!is_linear_target(fit, target)) derivative_states(fit, scenario, sides, scale)
+  states <- if (!target$is_linear) derivative_states(fit, scenario, sides, scale)
   slope <- average_prediction(fit, sides[[1]], target, scale, states) -
     average_prediction(fit, sides[[2]], target, scale, states)
   # An infinite slope leaves a step, which no case is on.
-  is_flat <- all(is.na(slope[1 + seq_len(nrow(fit$bread))]))
+  is_flat <- all(is.na(slope[1 + seq_len(nrow(fit$solution$bread))]))
   if (!is.null(states) && is_flat && is_separated_focus(fit, focus)) slope[] <- NA
-  slope / ifelse(seq_along(slope) <= 1 + nrow(fit$bread), size, 1)
+  slope / ifelse(seq_along(slope) <= 1 + nrow(fit$solution$bread), size, 1)
 }
 
 #' The states of a scenario's margins, left open where a nudge would move a finite one
@@ -216,7 +214,7 @@ derivative_states <- function(fit, scenario, sides, scale) {
   }
   model <- function(frame) engine_model(fit, frame, frame$rows)
   states <- margin_states(fit, model(scenario))
-  moves <- lapply(sides, function(side) mixed_moves(fit, model(side), open, limit_margins(fit)))
+  moves <- lapply(sides, function(side) mixed_moves(fit, model(side), open, model_of(fit)$margins(fit)$weights))
   drift <- (moves[[1]] - moves[[2]]) * take_rows(scale, scenario$rows)
   replace(states, states %in% 0 & abs(drift) > 10 * open$tolerance, NA)
 }
@@ -266,7 +264,7 @@ without_jumps <- function(sides, scenario, position, fit) {
     gentle <- ifelse(abs(up[jumps]) < abs(down[jumps]), up[jumps], -down[jumps])
     for (side in 1:2) {
       sides[[side]]$variables[[position]][jumps] <- middle[jumps] + c(1, -1)[side] * gentle
-      sides[[side]]$offset <- sum_offsets(sides[[side]], attr(fit$terms, "offset"))
+      sides[[side]]$offset <- sum_offsets(sides[[side]], attr(fit$spec$terms, "offset"))
     }
   }
   sides

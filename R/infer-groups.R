@@ -41,7 +41,7 @@ chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
   factor <- group_factor(variables, fit$frame)
   name <- attr(factor, "name")
   pooled <- pooled_design(fit, factor)
-  if (length(fit$coefficients) * nlevels(factor) > column_limit) {
+  if (length(fit$coefficients) * nlevels(factor) > most_columns) {
     abort_identifier(name, format_count(nlevels(factor)))
   }
   if (length(pooled$terms) == (!intercept && pooled$intercept)) {
@@ -55,7 +55,7 @@ chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
   free <- by_group(c(
     if (!pooled$intercept && (!intercept || has_thresholds(fit))) 0, seq_along(pooled$terms)
   ))
-  fits <- with_progress("Testing", lapply(list(restricted, free), sub_design, fit = fit))
+  fits <- with_progress("Testing", lapply(list(restricted, free), function(design) refit(fit, design = design)))
   kind <- choose_test(fits, NULL)
   test <- compare_pair(fits[[1]], fits[[2]], kind)
   new_test(
@@ -145,23 +145,4 @@ group_coefficients <- function(free, pooled, levels) {
   })
   columns <- c(list(names(first), unname(first)), others)
   list2DF(stats::setNames(columns, c("term", utils::head(levels, 8))))
-}
-
-#' A test that has a statistic
-#' @param test List from `test_result()`.
-#' @param fit The larger fit, whose faults would explain why it has none.
-#' @noRd
-check_tested <- function(test, fit) {
-  if (!is.finite(test$statistic) || isFALSE(fit$converged)) {
-    notice <- unlist(lapply(fit_notices(unclass(fit)), `[`, 1))
-    abort(
-      "invalid_statistic", "The data do not allow this test.",
-      x = if (length(notice) > 0) {
-        "In the model that it fits: {notice[1]}"
-      } else {
-        "There are too few cases or clusters for the number of coefficients tested."
-      }
-    )
-  }
-  test
 }

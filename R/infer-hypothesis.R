@@ -38,7 +38,7 @@ wald_test <- function(fit, hypothesis, rhs = 0) {
   sides <- apply(weights, 1, combination_label, names)
   used <- colSums(weights != 0) > 0
   estimate <- drop(weights[, used, drop = FALSE] %*% fit$coefficients[used])
-  gradients <- weights[, seq_along(fit$finite_solution), drop = FALSE] %*%
+  gradients <- weights[, seq_along(fit$solution$finite), drop = FALSE] %*%
     engine_basis_map(engine_model(fit))
   new_test(
     wald(fit, weights, rhs), "Wald test", fit,

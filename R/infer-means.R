@@ -50,10 +50,10 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
     defaults[rep(seq_len(nrow(defaults)), nrow(given)), , drop = FALSE],
     given[rep(seq_len(nrow(given)), each = nrow(defaults)), , drop = FALSE]
   )
-  if (nrow(grid) > column_limit) {
+  if (nrow(grid) > most_columns) {
     abort(
       "bad_argument",
-      "That is {format_count(nrow(grid))} means, and the limit is {format_count(column_limit)}."
+      "That is {format_count(nrow(grid))} means, and the limit is {format_count(most_columns)}."
     )
   }
   base <- base_scenario(fit, others)
@@ -71,15 +71,15 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
   }
   table <- delta_table(fit, means, level)
   table <- table[setdiff(names(table), c("statistic", "p.value"))]
-  if (is.null(fit$shrinkage)) {
+  if (can(fit, "inference")) {
     df <- table$df %||% fit$variance$df
-    limits <- target_limits(fit, targets[[1]], table$estimate, table$std.error, level, df)
+    limits <- target_interval(fit, targets[[1]], table$estimate, table$std.error, level, df)
     table[c("conf.low", "conf.high")] <- list(limits[, 1], limits[, 2])
   }
   shown <- grid
   names(shown) <- utils::tail(make.unique(c(names(table), names(grid))), ncol(grid))
   predictors <- Filter(function(focus) any(focus$positions %in% focus_positions(fit)), foci)
-  is_binary <- !is.null(fit$frame$event) || targets[[1]]$scale == "logit"
+  is_binary <- can(fit, "binary") || targets[[1]]$scale == "logit"
   new_table(
     cbind(shown, table), "socreg_means",
     paste(if (is_binary) "Adjusted probabilities:" else "Adjusted means:", attr(targets, "phrase")),
@@ -179,7 +179,7 @@ value_labels <- function(x) {
 #' @rdname adjusted_means
 #' @export
 pairs.socreg_means <- function(x, ...) {
-  check_dots(...)
+  check_dots(pairs.socreg_means, ...)
   attr(x, "comparisons") %||% abort(
     "invalid_statistic", "There are no comparisons: {.arg by} must give from 2 to 50 groups."
   )

@@ -4,18 +4,17 @@
 #' @param a,b Fits.
 #' @noRd
 check_comparable <- function(a, b) {
-  # A scobit holds a logit, and a negative binomial a Poisson.
+  # Models of one `lineage` may be nested, as a logit is in a scobit.
   kind <- function(fit) {
-    family <- if (is.null(fit$kind)) fit$link %||% fit$family else fit$family
-    limits <- if (identical(fit$kind, "censored")) {
-      lapply(row_constants(fit), function(x) if (length(x) == 1) x else as.numeric(take_rows(x, fit$frame$rows)))
+    limits <- if (can(fit, "limits")) {
+      lapply(fixed_responses(fit), function(x) if (length(x) == 1) x else as.numeric(take_rows(x, fit$frame$rows)))
     }
-    list(sub("scobit", "logit", sub("negbin", "poisson", family)), isTRUE(fit$firth), limits)
+    list(model_of(fit)$lineage %||% fit$spec$model, limits)
   }
   if (!identical(kind(a), kind(b))) {
     abort(
       "not_nested", "The models are not nested: they are of different kinds.",
-      i = if (setequal(c(a$family, b$family), c("tobit", "cragg"))) {
+      i = if (can(a, "two_margins") && can(b, "two_margins") && identical(kind(a)[[2]], kind(b)[[2]])) {
         "Test one against the other with {.fn cragg_test}."
       } else {
         "Compare them with {.fn AIC} or {.fn BIC}."
@@ -103,11 +102,7 @@ align_frame <- function(frame, onto) {
 nest <- function(smaller, larger) {
   model <- engine_model(larger, rows = larger$frame$rows)
   inner <- engine_model(smaller, align_frame(smaller$frame, larger$frame), NULL)
-  shared <- if (is.null(larger$kind)) {
-    1
-  } else {
-    seq_len(min(length(model$indexes), length(inner$indexes)))
-  }
+  shared <- seq_len(min(length(model$indexes), length(inner$indexes)))
   rows <- coefficient_roles(larger)$index
   columns <- coefficient_roles(smaller)$index
   made <- matrix(0, sum(rows %in% shared), sum(columns %in% shared) + 1)
@@ -115,11 +110,11 @@ nest <- function(smaller, larger) {
     own <- c(which(columns == k), ncol(made))
     floats <- k == 1 && has_thresholds(larger)
     block <- if (!floats && length(aliased_columns(larger)) == 0) {
-      match_terms(model$indexes[[k]], inner$indexes[[k]], larger$indexes[[k]]$design$term_of)
+      match_terms(model$indexes[[k]], inner$indexes[[k]], larger$spec$indexes[[k]]$design$term_of)
     }
     block <- block %||% reproduce_index(
       model, model$indexes[[k]], inner$indexes[[k]], floats,
-      c(coefficient_names(smaller)[columns == k], "offset"), larger$tol %||% rank_tolerance
+      c(coefficient_names(smaller)[columns == k], "offset"), larger$spec$options$tol %||% rank_tolerance
     )
     if (floats) made[rows > 1, own] <- rep(-block[1, ], each = sum(rows > 1))
     made[which(rows == k), own] <- made[which(rows == k), own] +
@@ -170,11 +165,19 @@ reproduce_index <- function(model, outer, inner, floats, names, tolerance) {
   -found[own, added, drop = FALSE]
 }
 
-#' Does the larger model add theta to a Poisson, which puts the null on a boundary?
+#' The null value of a parameter that only the larger model has, or `NULL`
+#' @inheritParams nest
+#' @noRd
+added_parameter <- function(smaller, larger) {
+  holds <- model_of(larger)$holds
+  if (identical(holds$model, smaller$spec$model)) holds$at
+}
+
+#' Is that value on a boundary, as an infinite theta is?
 #' @inheritParams nest
 #' @noRd
 adds_dispersion <- function(smaller, larger) {
-  identical(c(smaller$distribution, larger$distribution), c("poisson", "negbin"))
+  identical(added_parameter(smaller, larger), Inf)
 }
 
 #' The Wald test that a larger model reduces to a smaller one
@@ -195,9 +198,10 @@ wald_nested <- function(smaller, larger, nesting) {
   weights <- matrix(0, ncol(across), length(larger$coefficients))
   weights[, kept] <- t(across * reach)
   values <- drop(weights[, own, drop = FALSE] %*% nesting$shift)
-  if (inherits(larger, "socreg_scobit") && !inherits(smaller, "socreg_scobit")) {
+  added <- added_parameter(smaller, larger)
+  if (!is.null(added)) {
     weights <- rbind(weights, seq_len(ncol(weights)) == ncol(weights))
-    values <- c(values, 0)
+    values <- c(values, added)
   }
   wald(larger, weights, values)
 }

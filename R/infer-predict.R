@@ -44,10 +44,10 @@
 predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit = FALSE,
                                interval = c("none", "confidence", "prediction"),
                                level = 0.95, weights = NULL, counts = NULL, ...) {
-  check_dots(...)
+  check_dots(predict.socreg_fit, ...)
   fit <- unclass(check_intact(object))
   targets <- read_targets(
-    fit, type, counts, c("terms", if (!is.null(fit$frame$categories)) "class")
+    fit, type, counts, c("terms", if (can(fit, "categories")) "class")
   )
   interval <- check_choice(interval, c("none", "confidence", "prediction"))
   check_level(level)
@@ -58,7 +58,7 @@ predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit
     if (is_new) over_new_rows(x, frame) else pad_excluded(fit, name_rows(x, frame))
   }
   if (is_new) warn_extrapolation(fit, frame)
-  fit$open <- if (is_new) open_directions(fit)
+  fit$solution$open <- if (is_new) open_directions(fit)
   if (length(targets) == 0) {
     type <- attr(targets, "type")
     if (wants_error) {
@@ -69,9 +69,8 @@ predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit
     )
   }
   noise <- if (interval == "prediction") {
-    new_case_variance(
-      fit, frame, weights %||% if (is_new) estimated_precisions(fit, newdata), !is_new
-    )
+    estimate <- if (is_new) model_of(fit)$new_precisions
+    new_case_variance(fit, frame, weights %||% if (!is.null(estimate)) estimate(fit, newdata), !is_new)
   }
   if (interval != "none") check_unbiased(fit, "An interval")
   predicted <- with_progress("Predicting", lapply(seq_along(targets), function(k) {
@@ -79,7 +78,7 @@ predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit
     quiet <- if (k > 1) "socreg_not_estimable" else character()
     found <- suppressWarnings(predict_rows(fit, frame, targets[[k]], wants_error, is_new), quiet)
     if (interval != "none") {
-      found$limits <- prediction_limits(
+      found$limits <- prediction_interval(
         fit, frame, c(found, list(noise = noise)), targets[[k]], level
       )
     }
@@ -102,19 +101,8 @@ predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit
   }
   list(
     fit = result, se.fit = gather(function(x) x$error), df = if (is.null(fit$variance$few)) fit$variance$df else gather(function(x) x$df),
-    residual.scale = if (is_least_squares(fit)) sqrt(mean_square_error(fit)) else 1
+    residual.scale = if (can(fit, "squares")) sqrt(mean_square_error(fit)) else 1
   )
-}
-
-#' One vector, or a matrix with a column for each of several targets
-#' @param columns List of vectors.
-#' @param targets List from `read_targets()`.
-#' @noRd
-bind_targets <- function(columns, targets) {
-  if (is.null(names(targets))) {
-    return(columns[[1]])
-  }
-  matrix(unlist(columns), ncol = length(columns), dimnames = list(NULL, names(targets)))
 }
 
 #' Each row's most probable category
@@ -128,36 +116,21 @@ likeliest <- function(fit, frame, shape) {
   )
 }
 
-#' The estimates of some targets, as `bind_targets()` shapes them
-#' @inheritParams target_model
-#' @inheritParams bind_targets
-#' @noRd
-predict_targets <- function(fit, frame, targets) {
-  bind_targets(lapply(targets, function(target) predict_rows(fit, frame, target)$estimate), targets)
-}
-
-#' A vector, or a matrix's first column
-#' @param x Vector or matrix.
-#' @noRd
-first_column <- function(x) {
-  if (is.matrix(x)) x[, 1] else x
-}
-
 #' The limits of an interval around each prediction
 #' @inheritParams predict_rows
 #' @param predicted List from `predict_rows()`, with `noise` for a new case.
 #' @param level Number.
 #' @noRd
-prediction_limits <- function(fit, frame, predicted, target, level) {
+prediction_interval <- function(fit, frame, predicted, target, level) {
   error <- sqrt(predicted$error^2 + (predicted$noise %||% 0))
-  link <- binary_links[[fit$family]]
-  if (target$scale != "logit" || is.null(link$probability)) {
-    return(target_limits(fit, target, predicted$estimate, error, level, predicted$df))
+  link <- fixed_link(fit)
+  if (target$scale != "logit" || is.null(link)) {
+    return(target_interval(fit, target, predicted$estimate, error, level, predicted$df))
   }
   # The index itself is exact where a probability rounds to 1.
   index <- predict_rows(fit, frame, link_target, with_error = TRUE)
   index$error[is.na(error)] <- NA
-  link$probability(wald_limits(index$estimate, index$error, level, index$df))
+  link$probability(wald_interval(index$estimate, index$error, level, index$df))
 }
 
 #' The error variance of a new case in each row
@@ -166,7 +139,7 @@ prediction_limits <- function(fit, frame, predicted, target, level) {
 #' @param is_own Logical: are these the fitted rows?
 #' @noRd
 new_case_variance <- function(fit, frame, weights, is_own) {
-  if (!is.null(fit$frame$event) || !is_least_squares(fit)) {
+  if (can(fit, "binary") || !can(fit, "squares")) {
     abort(
       "invalid_statistic",
       "A prediction interval needs a least squares model of a continuous outcome.",

@@ -15,10 +15,10 @@
 #' head(simulate(fit_negbin(articles ~ sex + mentor_articles, biochemists), 3, seed = 1))
 #' @export
 simulate.socreg_fit <- function(object, nsim = 1, seed = NULL, ...) {
-  check_dots(...)
+  check_dots(simulate.socreg_fit, ...)
   fit <- unclass(check_intact(object))
   check_number(nsim, 1, whole = TRUE)
-  draw <- outcome_sampler(fit)
+  draw <- model_of(fit)$sampler(fit)
   draw_all <- function() lapply(seq_len(nsim), function(k) pad_excluded(fit, unname(draw())))
   draws <- if (is.null(seed)) {
     draw_all()
@@ -35,22 +35,4 @@ simulate.socreg_fit <- function(object, nsim = 1, seed = NULL, ...) {
     lapply(draws, unname),
     names = paste0("sim_", seq_len(nsim)), row.names = rows, class = "data.frame", seed = seed
   )
-}
-
-#' A function that draws an outcome for each of a fit's rows
-#' @param fit An unclassed fit.
-#' @noRd
-outcome_sampler <- function(fit) {
-  frame <- fit$frame
-  if (!is.null(fit$kind)) {
-    index <- as.matrix(row_values(engine_model(fit), engine_coefficients(fit), "index"))
-    return(function() model_kind(fit)$draw(fit, index))
-  }
-  mean <- predict_rows(fit, frame)$estimate
-  if (is.null(frame$event)) {
-    sd <- sqrt(mean_square_error(fit) / row_precisions(frame))
-    return(function() mean + sd * stats::rnorm(length(mean)))
-  }
-  trials <- if (is_grouped(frame)) take_rows(frame$trials %||% frame$weights, frame$rows) else 1
-  function() stats::rbinom(length(mean), trials, pmin(1, pmax(0, mean))) / trials
 }

@@ -6,7 +6,7 @@
 #' @noRd
 sub_model <- function(fit, keep) {
   design <- fit_design(fit)
-  if (length(keep) == length(design$terms)) fit else sub_design(fit, keep_terms(design, keep))
+  if (length(keep) == length(design$terms)) fit else refit(fit, design = keep_terms(design, keep))
 }
 
 #' A fit without one of its terms, of which an F test needs only the rank and the deviance
@@ -17,30 +17,14 @@ sub_model <- function(fit, keep) {
 without_term <- function(fit, term, test) {
   design <- fit_design(fit)
   columns <- which(design$term_of == term)
-  if (test != "F" || fit$family != "least_squares" || ncol(fit$dependencies) > 0 ||
-    !isTRUE(fit$deviance > 1e-20 * fit$null.deviance)) {
+  if (test != "F" || !can(fit, "linear") || ncol(fit$solution$dependencies) > 0 ||
+    !isTRUE(fit$solution$deviance > 1e-20 * fit$solution$null.deviance)) {
     return(sub_model(fit, seq_along(design$terms)[-term]))
   }
   # Least squares needs no refit: the Wald statistic is the F statistic.
-  fit$deviance <- fit$deviance + wald_zero(fit, columns)$statistic * length(columns) * mean_square_error(fit)
-  fit$rank <- fit$rank - length(columns)
+  fit$solution$deviance <- fit$solution$deviance + wald_zero(fit, columns)$statistic * length(columns) * mean_square_error(fit)
+  fit$solution$rank <- fit$solution$rank - length(columns)
   fit
-}
-
-#' The same model with another design, on the same rows and weights
-#' @param fit A fit.
-#' @param design A design over the fit's variables.
-#' @noRd
-sub_design <- function(fit, design) {
-  fit <- with_design(fit, design)
-  tryCatch(estimate(fit), socreg_not_identified = function(e) {
-    if (!inherits(fit, "socreg_scobit")) stop(e)
-    # A scobit that cannot identify alpha fits just as the logit does.
-    class(fit) <- sub("socreg_scobit", "socreg_logit", class(fit))
-    fit$family <- fit$link <- "logit"
-    fit$indexes <- fit$indexes[1]
-    estimate(fit)
-  })
 }
 
 #' A test of each of a fit's terms
@@ -53,7 +37,7 @@ term_table <- function(fit, test, type) {
   terms <- predictor_terms(design)
   steps <- if (type == "adjusted") {
     lapply(terms, adjusted_step, fit, test)
-  } else if (test == "F" && !is.null(fit$sequential_squares)) {
+  } else if (test == "F" && can(fit, "linear")) {
     lapply(terms, sequential_squares_step, fit)
   } else {
     # Only two fits are held at once, as each has a square matrix or three.
@@ -70,8 +54,8 @@ term_table <- function(fit, test, type) {
   rows <- design$labels[terms]
   if (test == "F") {
     shown <- c(df > 0, TRUE)
-    df <- c(df, fit$df.residual)[shown]
-    gain <- c(gain, fit$deviance)[shown]
+    df <- c(df, fit$solution$df.residual)[shown]
+    gain <- c(gain, fit$solution$deviance)[shown]
     tests <- c(tests, list(NULL))[shown]
     rows <- c(rows, "Residuals")[shown]
     columns <- list(Df = df, "Sum Sq" = gain, "Mean Sq" = gain / df)
@@ -81,13 +65,13 @@ term_table <- function(fit, test, type) {
     last <- shown_misfit(fit, "Resid. Dev")
     columns <- list(
       Df = c(NA, df), Deviance = c(NA, gain),
-      "Resid. Df" = fit$df.residual + rev(cumsum(c(0, rev(df))))
+      "Resid. Df" = fit$solution$df.residual + rev(cumsum(c(0, rev(df))))
     )
     columns[[names(last)]] <- last[[1]] + rev(cumsum(c(0, rev(gain))))
     tests <- c(list(NULL), tests)
     rows <- c("NULL", rows)
   }
-  if (fit$family == "negbin") names(columns)[names(columns) == "Deviance"] <- "LRT"
+  if (!has_common_deviance(fit)) names(columns)[names(columns) == "Deviance"] <- "LRT"
   detail <- c(
     sequential = "Terms are added in turn, first to last.",
     adjusted = "Each term is adjusted for the others that do not contain it."
@@ -103,7 +87,7 @@ term_table <- function(fit, test, type) {
 #' @param fit A fit.
 #' @noRd
 own_second_index <- function(fit) {
-  if (length(fit$indexes) > 1 && isFALSE(fit$indexes[[2]]$follows)) fit$indexes[[2]]
+  if (length(fit$spec$indexes) > 1 && isFALSE(fit$spec$indexes[[2]]$follows)) fit$spec$indexes[[2]]
 }
 
 #' A heading's line on the terms that a table leaves out, if any
@@ -120,7 +104,7 @@ first_equation_note <- function(fit) {
 #' @noRd
 term_step <- function(smaller, larger, test, largest) {
   list(
-    df = larger$rank - smaller$rank, gain = misfit(smaller) - misfit(larger),
+    df = larger$solution$rank - smaller$solution$rank, gain = misfit(smaller) - misfit(larger),
     test = compare_pair(smaller, larger, test, largest)
   )
 }
@@ -130,9 +114,9 @@ term_step <- function(smaller, larger, test, largest) {
 #' @inheritParams term_table
 #' @noRd
 sequential_squares_step <- function(term, fit) {
-  squares <- fit$sequential_squares[fit_design(fit)$term_of[estimated_columns(fit)] == term]
+  squares <- fit$solution$sequential_squares[fit_design(fit)$term_of[estimated_columns(fit)] == term]
   df <- length(squares)
-  test <- test_result("F", mean(squares) / mean_square_error(fit), c(df, fit$df.residual))
+  test <- test_result("F", mean(squares) / mean_square_error(fit), c(df, fit$solution$df.residual))
   list(df = df, gain = sum(squares), test = test)
 }
 
@@ -151,7 +135,7 @@ adjusted_step <- function(term, fit, test) {
 #' @export
 drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
                              trace = FALSE, ...) {
-  check_dots(...)
+  check_dots(drop1.socreg_fit, ...)
   fit <- check_intact(object)
   check_estimator(fit, "A test of terms")
   test <- choose_test(list(fit), test)
@@ -159,11 +143,11 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
   first <- fit_design(fit)$labels
   labels <- c(first, sprintf("%s%s", second$prefix, second$design$labels))
   if (missing(scope)) {
-    scope <- c(stats::drop.scope(fit$terms), if (!is.null(second)) {
+    scope <- c(stats::drop.scope(fit$spec$terms), if (!is.null(second)) {
       sprintf("%s%s", second$prefix, stats::drop.scope(second$design$formula))
     })
   } else if (!is.character(scope)) {
-    scope <- attr(stats::terms(stats::update.formula(fit$terms, scope)), "term.labels")
+    scope <- attr(stats::terms(stats::update.formula(fit$spec$terms, scope)), "term.labels")
   }
   for (label in setdiff(scope, labels)) {
     abort("bad_argument", "The model has no term {.code {label}}.", suggest(label, labels))
@@ -171,10 +155,7 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
   rows <- with_progress("Testing", lapply(match(scope, labels), function(term) {
     smaller <- if (term <= length(first)) without_term(fit, term, test) else {
       kept <- seq_along(second$design$terms)[-(term - length(first))]
-      other <- fit
-      other$indexes[[2]]$design <- keep_terms(second$design, kept)
-      other$indexes[[2]]$basis <- other$start <- NULL
-      estimate(other)
+      refit(fit, parts = lapply(fit$spec$parts, keep_terms, kept))
     }
     single_term_row(smaller, k, compare_pair(smaller, fit, test))
   }))
@@ -184,14 +165,14 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
 #' @rdname anova.socreg_fit
 #' @export
 add1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0, trace = FALSE, ...) {
-  check_dots(...)
+  check_dots(add1.socreg_fit, ...)
   fit <- check_intact(object)
   check_estimator(fit, "A test of terms")
   test <- choose_test(list(fit), test)
   if (missing(scope)) abort("bad_argument", "Name the terms to add, as in {.code scope = ~ . + age}.")
   if (!is.character(scope)) {
     check_powers(scope[[length(scope)]])
-    scope <- stats::add.scope(fit$terms, stats::update.formula(fit$terms, scope))
+    scope <- stats::add.scope(fit$spec$terms, stats::update.formula(fit$spec$terms, scope))
   }
   env <- parent.frame()
   rows <- with_progress("Testing", lapply(scope, function(label) {
@@ -210,7 +191,7 @@ add1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0, trace 
 #' @noRd
 single_term_row <- function(fit, k, test = NULL) {
   list(
-    rank = fit$rank, misfit = shown_misfit(fit), test = test,
+    rank = fit$solution$rank, misfit = shown_misfit(fit), test = test,
     aic = if (has_likelihood(fit)) stats::extractAIC(fit, k = k)[2]
   )
 }
@@ -226,7 +207,7 @@ single_term_table <- function(fit, rows, scope, test, k, verb) {
   rows <- c(list(single_term_row(fit, k)), rows)
   column <- function(name) vapply(rows, `[[`, 0, name)
   deviance <- column("misfit")
-  columns <- list(Df = c(NA, abs(fit$rank - column("rank")[-1])))
+  columns <- list(Df = c(NA, abs(fit$solution$rank - column("rank")[-1])))
   if (test == "F") {
     columns <- c(
       columns, list("Sum of Sq" = c(NA, abs(deviance[-1] - deviance[1])), RSS = deviance)
@@ -249,9 +230,9 @@ single_term_table <- function(fit, rows, scope, test, k, verb) {
 extractAIC.socreg_fit <- function(fit, scale = 0, k = 2, ...) {
   fit <- check_fit(fit)
   value <- -2 * as.numeric(stats::logLik(fit))
-  if (is_least_squares(fit)) {
+  if (can(fit, "squares")) {
     # As for lm, without the constants.
-    value <- fit$frame$n * log(fit$deviance / fit$frame$n)
+    value <- fit$frame$n * log(fit$solution$deviance / fit$frame$n)
   }
-  c(fit$rank, value + k * fit$rank)
+  c(fit$solution$rank, value + k * fit$solution$rank)
 }

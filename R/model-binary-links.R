@@ -1,38 +1,73 @@
-# What R needs to know of each link. The likelihoods are in src/families/.
-# Scobit's functions depend on alpha, so `link_functions()` makes them.
+# The binary models whose only choice is their link. The likelihoods are in src/families/.
 
-binary_links <- list(
-  logit = list(
-    title = "Logit", quantile = stats::qlogis, probability = stats::plogis, density = stats::dlogis,
-    latent_mean = 0, latent_variance = pi^2 / 3
-  ),
-  probit = list(
-    title = "Probit", quantile = stats::qnorm, probability = stats::pnorm, density = stats::dnorm,
-    latent_mean = 0, latent_variance = 1
-  ),
-  cloglog = list(
-    title = "Complementary log-log", quantile = function(p) log(-log1p(-p)),
-    probability = function(index) -expm1(-exp(index)),
-    density = function(index) exp(index - exp(index)), latent_mean = digamma(1),
-    latent_variance = pi^2 / 6
-  ),
-  scobit = list(title = "Scobit")
-)
-
-#' A link's functions, for scobit at a given alpha
-#' @param link String.
-#' @param alpha Number.
-#' @noRd
-link_functions <- function(link, alpha = 1) {
-  if (link != "scobit") {
-    return(binary_links[[link]])
-  }
-  log_other <- function(index) alpha * stats::plogis(-index, log.p = TRUE)
-  list(
-    title = binary_links$scobit$title,
-    quantile = function(p) -stats::qlogis(log1p(-p) / alpha, log.p = TRUE),
-    probability = function(index) -expm1(log_other(index)),
-    density = function(index) alpha * stats::plogis(index) * exp(log_other(index)),
-    latent_mean = digamma(1) - digamma(alpha), latent_variance = trigamma(alpha) + pi^2 / 6
+description_logit <- function() {
+  extend(
+    binary_description("logit", "Logit", c(log_odds, latent_mean = 0, latent_variance = pi^2 / 3)),
+    is_canonical = TRUE, ratio = list(name = "Odds ratio"), best_measure = "tjur",
+    upgrade = function(fit, old) if (old$firth) with_model(fit, "firth") else fit
   )
+}
+
+description_probit <- function() {
+  binary_description("probit", "Probit", list(
+    quantile = stats::qnorm, probability = stats::pnorm, density = stats::dnorm,
+    latent_mean = 0, latent_variance = 1
+  ))
+}
+
+description_cloglog <- function() {
+  link <- list(
+    quantile = function(p) log(-log1p(-p)), probability = function(index) -expm1(-exp(index)),
+    density = function(index) exp(index - exp(index)), latent_mean = digamma(1), latent_variance = pi^2 / 6
+  )
+  note <- function(fit) "A cloglog model multiplies the hazard, -log(1 - P), and not the odds."
+  extend(
+    binary_description("cloglog", "Complementary log-log", link),
+    ratio = list(name = "Hazard ratio", note = note)
+  )
+}
+
+description_firth <- function() {
+  extend(
+    description_logit(),
+    can = "penalty", cannot = c("infinite", "restart", "scores"), lineage = "firth",
+    title = function(fit) "Logit regression by Firth's penalised likelihood",
+    specify = function(fit) {
+      # The penalty is on the scale of the sample, and so must the weights be.
+      if (has_sampling_weights(fit)) {
+        fit$frame <- replace_weights(fit$frame, fit$frame$weights * sample_scale(fit))
+      }
+      fit
+    },
+    scout = scout_firth, null = firth_null,
+    iteration_note = "The value is the penalised log likelihood, and the gradient is the plain one.",
+    estimates_differ = "Firth's estimates maximise a penalised likelihood, so glm's have the
+      higher plain likelihood. Firth's have less bias."
+  )
+}
+
+#' Climbs to any other peak of Firth's likelihood, which lies toward the plain estimates
+#' @param fit An unclassed, prepared fit.
+#' @param model Its engine model.
+#' @param best The climb from the default start.
+#' @noRd
+scout_firth <- function(fit, model, best) {
+  unpenalised <- maximise(model, best$coefficients, fit$solution$reach, fit$spec$control, stop_when_flat = TRUE)
+  path <- unpenalised$history
+  if (nrow(path) > 0 && (unpenalised$status != "converged" || unpenalised$value - path[1, 1] >= 0.02)) {
+    steps <- unique(pmin(c(2, 3, 5, 8), nrow(path)))
+    lapply(steps, function(step) climb_from(path[step, -(1:5)], fit, model, warm_up = FALSE))
+  }
+}
+
+#' The null model of a Firth fit, whose penalty stays that of the whole model (Heinze and
+#' Schemper 2002)
+#' @param fit An unclassed fit with its estimates.
+#' @noRd
+firth_null <- function(fit) {
+  design <- fit_design(fit)
+  start <- numeric(length(design$names))
+  if (design$intercept && is.null(fit$frame$offset)) start[1] <- stats::qlogis(fit$solution$outcome)
+  slopes <- setdiff(estimated_columns(fit), which(design$intercept))
+  c(binary_null(fit, "logit"), list(objective = maximise_holding(fit, slopes, start)$value))
 }

@@ -55,23 +55,21 @@ fit_logit <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
                       contrasts = NULL, weight_type = NULL, vcov = "model",
                       cluster = NULL, event = NULL, firth = FALSE, start = NULL,
                       control = list()) {
-  check_dots(...)
-  request <- read_request("fit_logit")
-  fit_binary(request, "logit", event, start, control, check_flag(firth))
+  request <- read_request("fit_logit", match.call(), environment(), parent.frame())
+  new_fit(request, if (check_flag(firth)) "firth" else "logit", list(event = event), start, control)
 }
 
 #' The fitter of a binary model whose only choice is its link
 #' @param link String.
 #' @noRd
 binary_fitter <- function(link) {
-  force(link)
+  fitter <- paste0("fit_", link)
   function(formula, data = NULL, ..., weights = NULL, subset = NULL,
            na.action = getOption("na.action"), offset = NULL, contrasts = NULL,
            weight_type = NULL, vcov = "model", cluster = NULL, event = NULL,
            start = NULL, control = list()) {
-    check_dots(...)
-    request <- read_request(paste0("fit_", link))
-    fit_binary(request, link, event, start, control)
+    request <- read_request(fitter, match.call(), environment(), parent.frame())
+    new_fit(request, link, list(event = event), start, control)
   }
 }
 
@@ -83,119 +81,91 @@ fit_probit <- binary_fitter("probit")
 #' @export
 fit_cloglog <- binary_fitter("cloglog")
 
-#' Fit a binary model
-#' @param request List from `read_request()`.
-#' @param link String: the engine's family.
-#' @param event,start,control,firth The user's values.
+#' What any model of a binary outcome says of that outcome
 #' @noRd
-fit_binary <- function(request, link, event, start, control, firth = FALSE) {
-  is_scobit <- link == "scobit"
-  fit <- new_fit(
-    request, link, c(paste0("socreg_", link), "socreg_binary", "socreg_likelihood"),
-    function(frame) code_binary_outcome(frame, event),
-    link = link, firth = firth, control = read_control(control),
-    information = if (is_scobit) "observed" else "expected"
+binary_outcome_fields <- function() {
+  list(
+    code_outcome = function(frame, options) code_binary_outcome(frame, options$event),
+    summarise = function(fit) event_share(fit$frame),
+    heading = function(fit) {
+      c(Event = paste0(
+        fit$frame$event, " (", format_fixed(100 * fit$solution$outcome, 1), "% of cases",
+        if (has_sampling_weights(fit)) ", weighted", ")"
+      ))
+    },
+    sampler = function(fit) {
+      frame <- fit$frame
+      p <- pmin(1, pmax(0, predict_rows(fit, frame)$estimate))
+      trials <- if (is_grouped(frame)) take_rows(frame$trials %||% frame$weights, frame$rows) else 1
+      function() stats::rbinom(length(p), trials, p) / trials
+    }
   )
-  names <- c(fit_design(fit)$names, if (is_scobit) "log_alpha")
-  if (is_scobit) check_distinct_names(names, length(names) - 1)
-  fit$start <- read_start(start, names)
-  if (firth && has_sampling_weights(fit)) {
-    # The penalty is on the scale of the sample, and so must the weights be.
-    frame <- fit$frame
-    fit$frame <- replace_weights(frame, frame$weights * sample_scale(fit))
-  }
-  finish_fit(fit)
 }
 
-#' @export
-estimator.socreg_binary <- function(fit) {
-  estimate_binary
-}
-
-#' Estimate a binary model with one index
-#' @param fit An unclassed fit.
+#' The description of a binary model
+#' @param name String: the engine's family.
+#' @param title String.
+#' @param link List: the functions `quantile`, `probability` and `density`, and the
+#'   `latent_mean` and `latent_variance` of the distribution that they describe.
 #' @noRd
-estimate_binary <- function(fit) {
-  fit$event_share <- event_share(fit$frame)
-  fit <- prepare_design(fit)
-  solution <- climb_binary(fit, stop_when_flat = !fit$firth)
-  separation <- if (solution$status != "converged" && !fit$firth) find_separation(fit)
-  if (!is.null(separation)) {
-    fit <- estimate_separated(fit, separation)
-  } else {
-    if (solution$status == "flat") solution <- climb_binary(fit, stop_when_flat = FALSE)
-    if (fit$firth) solution <- highest_firth_peak(fit, solution)
-    fit <- record_maximum(fit, solution)
+binary_description <- function(name, title, link) {
+  glm_link <- function(fit) {
+    if (name %in% c("logit", "probit", "cloglog")) name else as_glm_link(model_of(fit)$link(fit), name)
   }
-  record_null_model(fit)
+  extend(
+    utils::modifyList(plain_description(), binary_outcome_fields()),
+    classes = c(paste0("socreg_", name), "socreg_binary"), family = name, information = "expected",
+    can = c(
+      "inference", "likelihood", "expected", "leverage", "scores", "deviance", "infinite", "restart",
+      "link_scale", "standardizing", "binary", "binary_link", "calibration"
+    ),
+    title = function(fit) paste(title, "regression by maximum likelihood"), link_title = title,
+    link = function(fit = NULL, alpha = NULL) link, glm_link = glm_link,
+    starts = function(fit, model) list(level_start(fit, model, link$quantile(fit$solution$outcome))),
+    null = binary_null, unbounded = separate_binary, latent = equations,
+    targets = function(fit) list(response = one_target(response_phrase(fit), "mean", "logit")),
+    residual_types = glm_residual_types, residuals = binary_residuals, measures = binary_measures,
+    sigma = function(fit) sqrt(mean_square_error(fit)), tests = c("hosmer_lemeshow_test", "link_test"),
+    steepest = function(fit, level, method) {
+      slope <- function(index) link$density(index + 1e-5) - link$density(index - 1e-5)
+      data.frame(estimate = link$probability(round(stats::uniroot(slope, c(-2, 2), tol = 1e-12)$root, 9)))
+    },
+    glm = function(fit) {
+      list(family = (if (has_sampling_weights(fit)) stats::quasibinomial else stats::binomial)(glm_link(fit)))
+    },
+    augments = "link"
+  )
 }
 
-#' Newton-Raphson from the user's start, or failing that from the default one
-#' @param fit An unclassed, prepared fit.
-#' @param stop_when_flat Logical, as in `maximise()`.
+#' A link as `glm` takes it
+#' @inheritParams binary_description
 #' @noRd
-climb_binary <- function(fit, stop_when_flat) {
-  model <- engine_model(fit)
-  climb <- function(start, warm_up) {
-    maximise(
-      model, start, fit$reach, fit$control,
-      firth = fit$firth, warm_up = warm_up, stop_when_flat = stop_when_flat
-    )
-  }
-  given <- if (!is.null(fit$start)) climb(fit$start, warm_up = FALSE)
-  if (identical(given$status, "converged")) {
-    return(given)
-  }
-  level <- link_functions(fit$family)$quantile(fit$event_share)
-  default <- climb(level_start(model, fit_design(fit), level), warm_up = TRUE)
-  if (default$status != "converged" && isTRUE(given$value > default$value)) given else default
+as_glm_link <- function(link, name) {
+  force(link)
+  tiny <- .Machine$double.eps
+  structure(list(
+    linkfun = link$quantile,
+    # glm needs probabilities strictly between 0 and 1.
+    linkinv = function(eta) pmin(pmax(link$probability(eta), tiny), 1 - tiny),
+    mu.eta = function(eta) pmax(link$density(eta), tiny),
+    valideta = function(eta) TRUE, name = name
+  ), class = "link-glm")
 }
 
-#' The highest peak of Firth's likelihood, which can have several
-#'
-#' Any other lies toward the plain estimates, so it is sought along their path.
-#' @param fit An unclassed, prepared fit.
-#' @param best List from `maximise()`: the peak nearest the default start.
+#' A binary fit's null model, which without an offset needs no climb
+#' @inheritParams climb_null
 #' @noRd
-highest_firth_peak <- function(fit, best) {
-  model <- engine_model(fit)
-  plain <- maximise(model, best$coefficients, fit$reach, fit$control, stop_when_flat = TRUE)
-  path <- plain$history
-  if (nrow(path) == 0 || (plain$status == "converged" && plain$value - path[1, 1] < 0.02)) {
-    return(best)
+binary_null <- function(fit, name = fit$spec$model) {
+  if (!fit_design(fit)$intercept || !is.null(fit$frame$offset)) {
+    return(climb_null(fit, name))
   }
-  for (step in unique(pmin(c(2, 3, 5, 8), nrow(path)))) {
-    other <- maximise(model, path[step, -(1:5)], fit$reach, fit$control, firth = TRUE)
-    if (other$status == "converged" && other$value > best$value + 1e-8) best <- other
-  }
-  best
+  share <- fit$solution$outcome
+  list(value = fit$frame$total_weight * (share * log(share) + (1 - share) * log1p(-share)), rank = 1L)
 }
 
-#' A fit with the likelihood of the model that has no predictors
-#' @param fit An unclassed fit with its estimates.
+#' The descriptions of the binary links, by name
 #' @noRd
-record_null_model <- function(fit) {
-  design <- fit_design(fit)
-  frame <- fit$frame
-  share <- fit$event_share
-  fit$df.null <- frame$n - design$intercept
-  fit$null_likelihood <- if (design$intercept && is.null(frame$offset)) {
-    frame$total_weight * (share * log(share) + (1 - share) * log1p(-share))
-  } else {
-    null <- fit
-    null[c("separation", "start")] <- NULL
-    null$firth <- FALSE
-    null$control <- read_control(NULL)
-    null$indexes <- list(list(design = keep_terms(design, which(design$intercept))))
-    climb_binary(prepare_design(null), stop_when_flat = FALSE)$value
-  }
-  fit$null.deviance <- -2 * fit$null_likelihood * sample_scale(fit)
-  if (fit$firth) {
-    # The penalty stays that of the whole model (Heinze and Schemper 2002).
-    slopes <- setdiff(estimated_columns(fit), which(design$intercept))
-    start <- numeric(length(design$names))
-    if (design$intercept && is.null(frame$offset)) start[1] <- stats::qlogis(share)
-    fit$penalised_null <- maximise_holding(fit, slopes, start)$value
-  }
-  fit
+binary_links <- function() {
+  descriptions <- Filter(function(description) !is.null(description$can$binary_link), all_descriptions())
+  descriptions[names(descriptions) == vapply(descriptions, `[[`, "", "family")]
 }

@@ -2,13 +2,12 @@
 #' @param family String.
 #' @noRd
 censored_fitter <- function(family) {
-  force(family)
+  fitter <- paste0("fit_", family)
   function(formula, data = NULL, ..., left = 0, right = Inf, weights = NULL, subset = NULL,
            na.action = getOption("na.action"), offset = NULL, contrasts = NULL,
            weight_type = NULL, vcov = "model", cluster = NULL, start = NULL, control = list()) {
-    check_dots(...)
-    request <- read_request(paste0("fit_", family))
-    fit_censored(request, family, start, control)
+    request <- read_request(fitter, match.call(), environment(), parent.frame())
+    new_fit(request, family, start = start, control = control)
   }
 }
 
@@ -58,223 +57,110 @@ fit_truncated <- censored_fitter("truncated")
 #' @export
 fit_cragg <- censored_fitter("cragg")
 
-#' Fit a model of an outcome with limits
-#' @param request List from `read_request()`.
-#' @param family String.
-#' @param start,control The user's values.
-#' @noRd
-fit_censored <- function(request, family, start, control) {
-  is_cragg <- family == "cragg"
-  fit <- new_limited_fit(
-    if (is_cragg) split_at_bar(request) else request, "censored", family,
-    c(paste0("socreg_", family), "socreg_censored"),
-    function(frame) code_limited(frame, family == "truncated"), control
+description_tobit <- function() {
+  extend(
+    censored_description("tobit", "Tobit", "Censored"),
+    can = "two_margins", specify = check_censored, tests = c("cragg_test", "link_test"),
+    counterpart = survreg_counterpart,
+    measures = function(fit) {
+      c(likelihood_r_squared(fit)["cox_snell"], latent_r_squared(fit, last_sigma(fit)^2), fitted_r_squared(fit))
+    }
   )
-  fit$constants <- fit$frame$limits
-  fit$frame$limits <- NULL
-  if (family != "truncated" && any(has_limits(fit)) && sum(limit_shares(fit)) == 0) {
-    abort_uncensored(fit$frame)
-  }
-  finish_limited_fit(fit, censored_indexes(fit), start)
 }
 
-#' Whether a fit has a lower limit, and an upper one
-#' @inheritParams passing_phrase
-#' @noRd
-has_limits <- function(fit) {
-  !is.infinite(unlist(fit$constants))
+description_truncated <- function() {
+  extend(censored_description("truncated", "Truncated", "Truncated"), ridge = sigma_ridge, tests = "link_test")
 }
 
-#' Which limit is Cragg's hurdle: 1 or 2
-#' @inheritParams passing_phrase
-#' @noRd
-hurdle_side <- function(fit) {
-  2 - has_limits(fit)[[1]]
-}
-
-#' The share of the cases at each limit
-#' @inheritParams passing_phrase
-#' @noRd
-limit_shares <- function(fit) {
-  frame <- fit$frame
-  vapply(row_constants(fit, frame), function(limit) {
-    if (identical(abs(limit), Inf)) 0 else tally(frame, frame_response(frame) == limit)$total
-  }, 0) / frame$total_weight
-}
-
-#' The limits as text: each a number, or the name of its column
-#' @inheritParams passing_phrase
-#' @noRd
-limit_phrases <- function(fit) {
-  vapply(names(fit$constants), function(side) {
-    recipe <- fit$frame$recipes[[paste0("(", side, ")")]]
-    if (is.null(recipe)) format(fit$constants[[side]]) else expression_name(recipe)
-  }, "")
-}
-
-#' The indexes that a censored fit's family has
-#' @inheritParams passing_phrase
-#' @noRd
-censored_indexes <- function(fit) {
-  indexes <- list(list(design = fit_design(fit)))
-  if (fit$family == "cragg") {
-    indexes[[1]][c("title", "where")] <- c("Amount, once past the limit", "passed")
-    indexes[[2]] <- second_index(fit, "selection_", paste("Probit of", passing_phrase(fit)))
-  }
-  c(indexes, list(ancillary_index("log_sigma")))
-}
-
-#' The condition of being inside the limits, or past Cragg's hurdle
-#' @param fit A censored fit.
-#' @noRd
-passing_phrase <- function(fit) {
-  limits <- limit_phrases(fit)
-  has <- has_limits(fit)
-  if (all(has) && fit$family != "cragg") {
-    return(paste(limits[1], "<", outcome_phrase(fit), "<", limits[2]))
-  }
-  paste(outcome_phrase(fit), if (has[1]) paste(">", limits[1]) else paste("<", limits[2]))
-}
-
-#' @export
-estimator.socreg_censored <- function(fit) {
-  function(fit) {
-    fit$shares <- limit_shares(fit)
-    if (sum(fit$shares) > 1 - 1e-12) {
-      abort(
-        "bad_outcome", "The outcome {.var {outcome_phrase(fit)}} is at a limit in every row used.",
-        i = "With two values, it needs {.fn fit_probit}."
+description_cragg <- function() {
+  extend(
+    censored_description("cragg", "Cragg's hurdle", "Limited"),
+    can = c("two_margins", "second_formula"), cannot = "link_scale", specify = check_censored,
+    indexes = function(fit) {
+      list(
+        list(design = fit_design(fit), title = "Amount, once past the limit", is_partial = TRUE),
+        second_index(fit, "selection_", paste("Probit of", passing_phrase(fit))), ancillary_index("log_sigma")
       )
-    }
-    if (fit$family == "cragg") check_hurdle(fit)
-    estimate_limited(fit)
-  }
-}
-
-#' Refuse a Cragg model with no case at its hurdle, or with rows that have no hurdle
-#' @inheritParams passing_phrase
-#' @noRd
-check_hurdle <- function(fit) {
-  side <- hurdle_side(fit)
-  if (fit$shares[side] == 0 || tally(fit$frame, is.finite(row_constants(fit)[[side]]))$lowest == 0) {
-    abort(
-      "bad_outcome",
-      "Cragg's model needs a finite limit for every row, and some cases at it. For
-       {.var {outcome_phrase(fit)}} that limit is {limit_phrases(fit)[side]}.",
-      i = "Set {.arg left} or {.arg right} to the limit, or use {.fn fit_truncated}."
-    )
-  }
-}
-
-#' Least squares on a model's first index, as a start
-#' @param fit An unclassed, prepared fit.
-#' @param model Its engine model.
-#' @return List of `coefficients` and `log_sigma`.
-#' @noRd
-linear_start <- function(fit, model) {
-  linear <- model
-  linear$family <- "least_squares"
-  linear$indexes <- model$indexes[1]
-  linear$responses <- model$responses[1]
-  linear$rows <- informing_rows(fit, fit$indexes[[1]]$where)
-  start <- numeric(length(fit_design(fit)$names))
-  totals <- engine_totals(linear, start, "observed", TRUE)
-  step <- invert(totals$information) %*% totals$gradient
-  coefficients <- drop(engine_basis_map(linear) %*% step)
-  variance <- -2 * engine_totals(linear, coefficients, "observed", FALSE)$value / totals$weight
-  list(coefficients = coefficients, log_sigma = log(max(sqrt(variance), 1e-8 * fit$frame$spread)))
-}
-
-#' Rows with the mean and variance of the values inside the limits, and those at them
-#' @inheritParams passing_phrase
-#' @noRd
-condense_censored <- function(fit) {
-  if (anyNA(fit$constants, recursive = TRUE)) {
-    return(NULL)
-  }
-  frame <- fit$frame
-  y <- as.numeric(frame_response(frame))
-  weights <- (y > fit$constants$left & y < fit$constants$right) * (frame$weights %||% 1L)
-  inside <- tally(frame, y, weights)
-  mean <- inside$total / inside$weight
-  variance <- tally(frame, (y - mean)^2, weights)$total / inside$weight
-  # Two points match both moments and stay inside, as the lowest value is.
-  below <- mean - inside$lowest
-  above <- if (below > 0) variance / below else 0
-  low <- if (below > 0) above / (above + below) else 0
-  at_limit <- fit$shares > 0
-  list(
-    y = c(mean - below, mean + above, unlist(fit$constants, use.names = FALSE)[at_limit]),
-    weights = c(inside$weight * c(low, 1 - low), frame$total_weight * fit$shares[at_limit])
+    },
+    informs = function(fit) frame_response(fit$frame) != fixed_responses(fit)[[hurdle_side(fit)]],
+    summarise = function(fit) check_hurdle(fit, uncensored_shares(fit)),
+    starts = function(fit, model) {
+      linear <- linear_start(fit, model)
+      probit <- level_start(fit, model, -stats::qnorm(fit$solution$outcome[hurdle_side(fit)]), 2)
+      list(c(linear$coefficients, probit, linear$log_sigma))
+    },
+    ridge = function(fit, coefficients) sigma_ridge(fit, coefficients, apart = 2),
+    latent = function(fit) 2, tests = "cragg_test", tidy_columns = component_column(c("outcome", "selection"))
   )
 }
 
-#' One limited value drawn for each row
-#' @inheritParams passing_phrase
-#' @param index Matrix of the rows' indexes.
+#' What the models of an outcome with limits share
+#' @param name String: the engine's family.
+#' @param title,verb Strings: what printouts call the model, and what its limits do.
 #' @noRd
-draw_censored <- function(fit, index) {
-  limits <- range <- lapply(row_constants(fit), function(limit) {
-    if (length(limit) == 1) rep(limit, nrow(index)) else take_rows(limit, fit$frame$rows)
-  })
-  side <- hurdle_side(fit)
-  if (fit$family != "truncated") {
-    is_open <- 1:2 != side | fit$family == "tobit"
-    range[is_open] <- list(-Inf, Inf)[is_open]
-  }
-  sigma <- exp(index[, ncol(index)])
-  ends <- (cbind(range[[1]] - index[, 1], range[[2]] - index[, 1])) / sigma
-  # Areas are exact in the lower tail, so a range in the upper one is mirrored.
-  way <- ifelse(ends[, 1] > 0, -1, 1)
-  areas <- stats::pnorm(way * ends)
-  error <- way * stats::qnorm(areas[, 1] + stats::runif(nrow(index)) * (areas[, 2] - areas[, 1]))
-  y <- pmin(pmax(index[, 1] + sigma * error, limits[[1]]), limits[[2]])
-  if (fit$family == "cragg") ifelse(stats::rnorm(length(y)) > index[, 2], limits[[side]], y) else y
+censored_description <- function(name, title, verb) {
+  extend(
+    plain_description(),
+    classes = c(paste0("socreg_", name), "socreg_censored", "socreg_limited"), family = name,
+    can = c("inference", "likelihood", "scores", "infinite", "restart", "link_scale", "limits"),
+    title = function(fit) paste(title, "regression by maximum likelihood"),
+    code_outcome = function(frame, options) code_limited(frame, name == "truncated"),
+    indexes = function(fit) list(list(design = fit_design(fit)), ancillary_index("log_sigma")),
+    summarise = uncensored_shares, condense = condense_censored,
+    starts = function(fit, model) list(unlist(linear_start(fit, model), use.names = FALSE)),
+    boundaries = sigma_boundaries, without_index = "log_sigma rises",
+    targets = censored_targets, sampler = index_sampler(draw_censored), sigma = last_sigma,
+    measures = function(fit) c(likelihood_r_squared(fit)["cox_snell"], fitted_r_squared(fit)),
+    heading = function(fit) {
+      phrases <- paste(c("below at", "above at"), limit_phrases(fit))
+      if (name != "truncated") {
+        phrases <- paste0(phrases, " (", format_fixed(100 * fit$solution$outcome, 1), "% of cases)")
+      }
+      stats::setNames(if (any(has_limits(fit))) toString(phrases[has_limits(fit)]) else "nowhere", verb)
+    },
+    statistics = function(fit) c(likelihood_lines(fit), ancillary_line(fit, 1, "Sigma", exp))
+  )
 }
 
-censored_kind <- list(
-  title = function(fit) {
-    paste(
-      c(tobit = "Tobit", truncated = "Truncated", cragg = "Cragg's hurdle")[[fit$family]],
-      "regression"
-    )
-  },
-  starts = function(fit, model) {
-    linear <- linear_start(fit, model)
-    second <- if (fit$family == "cragg") {
-      index_start(fit, model, 2, -stats::qnorm(fit$shares[hurdle_side(fit)]))
-    }
-    list(c(linear$coefficients, second, linear$log_sigma))
-  },
-  condense = condense_censored, draw = draw_censored,
-  targets = function(fit) {
-    name <- outcome_phrase(fit)
-    observed <- one_target(paste("the mean of", name), "mean")
-    list(
-      response = observed, observed = observed,
-      latent = one_target(paste("the latent mean of", name), "latent"),
-      conditional = one_target(
-        paste("the mean of", name, "where", passing_phrase(fit)), "conditional"
-      ),
-      probability = one_target(paste0("P(", passing_phrase(fit), ")"), "selection", scale = "logit")
-    )
-  },
-  outcome = function(fit) {
-    phrases <- paste(c("below at", "above at"), limit_phrases(fit))
-    is_truncated <- fit$family == "truncated"
-    if (!is_truncated) {
-      phrases <- paste0(phrases, " (", format_fixed(100 * fit$shares, 1), "% of cases)")
-    }
-    line <- if (any(has_limits(fit))) toString(phrases[has_limits(fit)]) else "nowhere"
-    stats::setNames(
-      line, c(tobit = "Censored", truncated = "Truncated", cragg = "Limited")[[fit$family]]
-    )
-  },
-  statistics = function(fit) ancillary_line(fit, 1, "Sigma", exp),
-  tests = function(fit) {
-    c(
-      if (fit$family != "truncated") list("Tobit against Cragg" = cragg_test),
-      if (fit$family != "cragg") list("Link test" = link_test)
-    )
-  }
+sigma_boundaries <- list(
+  "log_sigma rises" = c(
+    "Sigma runs to infinity and the outcome's coefficients grow without limit, so they
+     have no estimates: the values thin out too slowly to be part of a normal curve.",
+    "Model the log of the distance from the limit, or use `fit_exponential()`."
+  ),
+  "log_sigma falls" = c(
+    "Sigma runs to 0: the model fits the observed values exactly.", "Use more rows or fewer predictors."
+  )
 )
+
+#' The errors' SD, from a fit's last coefficient
+#' @inheritParams passing_phrase
+#' @noRd
+last_sigma <- function(fit) {
+  exp(fit$coefficients[[length(fit$coefficients)]])
+}
+
+#' The edge, as `record_edge()` takes it, if a truncated normal's sigma has run off
+#' @inheritParams passing_phrase
+#' @param coefficients Numeric vector.
+#' @param apart Integer: an index that sigma does not touch, or `NULL`.
+#' @noRd
+sigma_ridge <- function(fit, coefficients, apart = NULL) {
+  if (coefficients[length(coefficients)] > log(15 * fit$frame$spread)) {
+    list(boundary = "log_sigma rises", value = Inf, lost = 1, apart = apart)
+  }
+}
+
+#' What a model of an outcome with limits can predict
+#' @inheritParams passing_phrase
+#' @noRd
+censored_targets <- function(fit) {
+  name <- outcome_phrase(fit)
+  observed <- one_target(paste("the mean of", name), "mean")
+  list(
+    response = observed, observed = observed,
+    latent = one_target(paste("the latent mean of", name), "latent", is_linear = TRUE),
+    conditional = one_target(paste("the mean of", name, "where", passing_phrase(fit)), "conditional"),
+    probability = one_target(paste0("P(", passing_phrase(fit), ")"), "selection", "logit")
+  )
+}

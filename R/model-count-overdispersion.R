@@ -26,22 +26,26 @@
 #' @export
 overdispersion_test <- function(fit, method = NULL) {
   what <- "A test of overdispersion"
-  fit <- check_kind(fit, "socreg_count", what, "count models")
+  fit <- need(fit, "counts", what)
   check_estimator(fit, what)
   method <- check_choice(
     method %||% if (needs_wald(fit)) "regression" else "lr", c("lr", "regression"), "method"
   )
   null <- "the counts vary no more than a Poisson's"
-  poisson <- with_progress("Testing", with_distribution(fit, "poisson"))
+  under <- function(distribution) {
+    name <- count_name(distribution, model_of(fit)$zeros)
+    if (name == fit$spec$family) fit else with_progress("Testing", refit(fit, model = name))
+  }
+  poisson <- under("poisson")
   if (method == "regression") {
     return(dispersion_regression(poisson, fit, null))
   }
   check_likelihood_valid(fit, "The likelihood-ratio test")
-  negbin <- with_progress("Testing", with_distribution(fit, "negbin"))
+  negbin <- under("negbin")
   lapply(list(poisson, negbin), check_estimator, what)
-  alpha <- exp(-negbin$coefficients[["log_theta"]])
+  alpha <- exp(-negbin$coefficients[[length(negbin$coefficients)]])
   new_test(
-    boundary_result(2 * (negbin$log_likelihood - poisson$log_likelihood), 1),
+    boundary_result(2 * (negbin$solution$log_likelihood - poisson$solution$log_likelihood), 1),
     "Likelihood-ratio test of overdispersion", fit, null,
     estimate = c("1 / theta" = alpha), notes = paste0(
       "The negative binomial's 1 / theta is ", format_figure(alpha),
@@ -50,31 +54,13 @@ overdispersion_test <- function(fit, method = NULL) {
   )
 }
 
-#' The same count model under a given distribution
-#' @param fit A count fit.
-#' @param distribution String.
-#' @noRd
-with_distribution <- function(fit, distribution) {
-  if (fit$distribution == distribution) {
-    return(fit)
-  }
-  fit$indexes <- c(
-    fit$indexes[equations(fit)], if (distribution == "negbin") list(ancillary_index("log_theta"))
-  )
-  fit[c("distribution", "family", "information")] <- list(
-    distribution, count_family(distribution, fit$zeros), "observed"
-  )
-  fit$start <- NULL
-  estimate(fit)
-}
-
 #' Cameron and Trivedi's test
 #' @param poisson The Poisson fit.
 #' @param fit The user's fit.
 #' @param null String.
 #' @noRd
 dispersion_regression <- function(poisson, fit, null) {
-  if (fit$zeros != "none") {
+  if (model_of(fit)$zeros != "none") {
     abort(
       "invalid_statistic", "The regression test needs {.code zeros = \"none\"}.",
       i = "Fit the negative binomial, and read the interval for theta."
@@ -87,7 +73,7 @@ dispersion_regression <- function(poisson, fit, null) {
     over_data_rows(((y - mean)^2 - y) / mean, frame), list(0, over_data_rows(mean, frame)), NULL
   )
   design <- add_term(keep_terms(constant_design(""), integer()), list(variables = 2L), "mean")
-  linear <- auxiliary_regression(frame, design, fit$variance$type)
+  linear <- auxiliary_regression(fit, frame, design)
   alpha <- linear$coefficients[[1]]
   z <- alpha / standard_errors(linear)
   df <- if (is.null(frame$cluster)) Inf else coefficient_df(linear)

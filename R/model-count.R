@@ -41,9 +41,8 @@ fit_poisson <- function(formula, data = NULL, ...,
                         subset = NULL, na.action = getOption("na.action"), offset = NULL,
                         contrasts = NULL, weight_type = NULL, vcov = "model", cluster = NULL,
                         start = NULL, control = list()) {
-  check_dots(...)
-  request <- read_request("fit_poisson")
-  fit_count(request, "poisson", zeros, start, control)
+  request <- read_request("fit_poisson", match.call(), environment(), parent.frame())
+  new_fit(request, count_name("poisson", zeros), start = start, control = control)
 }
 
 #' @rdname fit_poisson
@@ -53,64 +52,178 @@ fit_negbin <- function(formula, data = NULL, ...,
                        subset = NULL, na.action = getOption("na.action"), offset = NULL,
                        contrasts = NULL, weight_type = NULL, vcov = "model", cluster = NULL,
                        start = NULL, control = list()) {
-  check_dots(...)
-  request <- read_request("fit_negbin")
-  fit_count(request, "negbin", zeros, start, control)
+  request <- read_request("fit_negbin", match.call(), environment(), parent.frame())
+  new_fit(request, count_name("negbin", zeros), start = start, control = control)
 }
 
-#' Fit a count model
-#' @param request List from `read_request()`.
+#' The name of a count model's description and family
 #' @param distribution String: "poisson" or "negbin".
-#' @param zeros,start,control The user's values.
+#' @param zeros The user's value.
 #' @noRd
-fit_count <- function(request, distribution, zeros, start, control) {
+count_name <- function(distribution, zeros) {
   zeros <- check_choice(zeros, c("none", "truncated", "inflated", "hurdle"))
-  has_two_parts <- zeros %in% c("inflated", "hurdle")
-  fit <- new_limited_fit(
-    if (has_two_parts) split_at_bar(request) else request, "count",
-    count_family(distribution, zeros),
-    c(paste0("socreg_", distribution), "socreg_count"), function(frame) code_counts(frame, zeros),
-    control,
-    distribution = distribution, zeros = zeros
-  )
-  if (fit$family == "poisson") fit$information <- "expected"
-  indexes <- fit$indexes
-  if (zeros == "inflated") {
-    indexes[[1]][c("prefix", "title")] <- c("count_", "Count")
-    indexes[[2]] <- second_index(fit, "zero_", "Logit of an excess zero")
-  } else if (zeros == "hurdle") {
-    indexes[[1]][c("prefix", "title", "where")] <- c("count_", "Count, if above 0", "passed")
-    indexes[[2]] <- second_index(fit, "zero_", "Logit of a count above 0")
-  }
-  if (distribution == "negbin") indexes <- c(indexes, list(ancillary_index("log_theta")))
-  finish_limited_fit(fit, indexes, start)
-}
-
-#' The engine's name for a count model
-#' @inheritParams fit_count
-#' @noRd
-count_family <- function(distribution, zeros) {
   if (zeros == "none") distribution else paste0(distribution, "_", zeros)
 }
 
-#' @export
-estimator.socreg_count <- function(fit) {
-  function(fit) {
-    fit$tallies <- response_table(fit)
-    fit <- estimate_limited(fit)
-    fit$count_summary <- count_summary(fit$tallies)
-    fit$tallies <- NULL
-    fit
-  }
+description_poisson <- function() {
+  extend(
+    plain_counts(count_description("poisson", "none")),
+    information = "expected", sigma = function(fit) sqrt(mean_square_error(fit)),
+    glm = function(fit) list(family = stats::poisson()),
+    measures = function(fit) c(count_measures(fit), deviance = 1 - fit$solution$deviance / fit$solution$null.deviance)
+  )
 }
 
-#' The mean and variance of some counts, and their share of zeros
-#' @param tallies List from `response_table()`.
+description_negbin <- function() {
+  extend(
+    plain_counts(count_description("negbin", "none")),
+    null = negbin_null, counterpart = glm_nb_counterpart,
+    glm = function(fit) {
+      rlang::check_installed("MASS")
+      list(family = MASS::negative.binomial(count_theta(fit)))
+    },
+    upgrade = function(fit, old) {
+      fit$solution$deviance <- 2 * (saturated_counts(fit) - fit$solution$log_likelihood) * sample_scale(fit)
+      record_null(fit)
+    }
+  )
+}
+
+description_poisson_truncated <- function() count_description("poisson", "truncated")
+description_negbin_truncated <- function() count_description("negbin", "truncated")
+description_poisson_inflated <- function() two_part_counts("poisson", "inflated")
+description_negbin_inflated <- function() two_part_counts("negbin", "inflated")
+description_poisson_hurdle <- function() two_part_counts("poisson", "hurdle")
+description_negbin_hurdle <- function() two_part_counts("negbin", "hurdle")
+
+#' What every count model shares
+#' @inheritParams count_name
 #' @noRd
-count_summary <- function(tallies) {
-  shares <- tallies$weights / sum(tallies$weights)
-  mean <- sum(shares * tallies$y)
-  c(mean = mean, variance = sum(shares * (tallies$y - mean)^2), zeros = sum(shares[tallies$y == 0]))
+count_description <- function(distribution, zeros) {
+  is_negbin <- distribution == "negbin"
+  name <- if (is_negbin) "negative binomial" else "Poisson"
+  title <- switch(zeros, none = name, hurdle = paste(name, "hurdle"), paste0("zero-", zeros, " ", name))
+  extend(
+    plain_description(),
+    classes = c(paste0("socreg_", distribution), "socreg_count", "socreg_limited"),
+    family = count_name(distribution, zeros), lineage = count_name("poisson", zeros), zeros = zeros,
+    can = c("inference", "likelihood", "scores", "infinite", "restart", "counts", if (!is_negbin) "expected"),
+    title = function(fit) capitalise(paste(title, "regression by maximum likelihood")),
+    code_outcome = function(frame, options) code_counts(frame, zeros),
+    indexes = function(fit) c(list(list(design = fit_design(fit))), theta_index(fit)),
+    has_dispersion = is_negbin, holds = if (is_negbin) list(model = count_name("poisson", zeros), at = Inf),
+    is_canonical = !is_negbin, summarise = response_table, starts = count_starts,
+    condense = function(fit) fit$solution$outcome, boundaries = count_boundaries, without_index = "log_theta falls",
+    targets = count_types, sampler = index_sampler(draw_counts), residual_types = c("pearson", "response"),
+    residuals = count_residuals, measures = count_measures, heading = count_line, statistics = count_lines,
+    ratio = list(name = "Rate ratio"), glm_link = function(fit) "log", tests = c("overdispersion_test", "link_test")
+  )
+}
+
+#' A count model whose zeros are like its other counts
+#' @param description Its description.
+#' @noRd
+plain_counts <- function(description) {
+  extend(
+    description,
+    can = c("expected", "leverage", "deviance", "link_scale"), saturated = saturated_counts,
+    residual_types = glm_residual_types, augments = "link"
+  )
+}
+
+#' A count model with a hurdle or inflated zeros
+#' @inheritParams count_name
+#' @noRd
+two_part_counts <- function(distribution, zeros) {
+  is_hurdle <- zeros == "hurdle"
+  second <- if (is_hurdle) "logit of a count above 0" else "logit of an excess zero"
+  note <- function(fit) paste0("The count's are rate ratios. The others are odds ratios, from the ", second, ".")
+  description <- extend(
+    count_description(distribution, zeros),
+    can = "second_formula",
+    indexes = function(fit) {
+      count <- list(design = fit_design(fit), prefix = "count_", title = "Count")
+      if (is_hurdle) count[c("title", "is_partial")] <- list("Count, if above 0", TRUE)
+      c(list(count, second_index(fit, "zero_", capitalise(second))), theta_index(fit))
+    },
+    informs = function(fit) frame_response(fit$frame) != 0, latent = function(fit) 2,
+    ratio = list(name = "Ratio", note = note), table_note = function(fit) second,
+    tidy_columns = component_column(c("count", "zero"))
+  )
+  if (is_hurdle) {
+    return(description)
+  }
+  extend(
+    description,
+    cannot = "expected", is_canonical = FALSE, is_mixture = TRUE, scout = scout_zeros,
+    vanished = function(fit, model) {
+      if (max(row_values(model, fit$solution$finite, "index")[, 2]) < -15) "zeros"
+    }
+  )
+}
+
+count_boundaries <- list(
+  zeros = c(
+    "There are no excess zeros: their probability runs to 0 for every row, and the
+     other estimates are those of the plain count model.",
+    "Report that model, with `zeros = \"none\"`."
+  ),
+  "log_theta rises" = c(
+    "There is no overdispersion: theta runs to infinity, where the negative binomial
+     becomes the Poisson. The coefficients are those of that limit.",
+    "Report it as a Poisson model, with `fit_poisson()`."
+  ),
+  "log_theta falls" = c(
+    "Theta runs to 0 and the count's intercept to minus infinity, where the positive
+     counts follow a logarithmic series. The other estimates are those of that limit.",
+    "The counts are too skewed to estimate a mean for the zeros. Try `zeros = \"none\"`."
+  )
+)
+
+#' A list of the index of log(theta), if the model has one
+#' @inheritParams count_theta
+#' @noRd
+theta_index <- function(fit) {
+  if (model_of(fit)$has_dispersion) list(ancillary_index("log_theta"))
+}
+
+#' A negative binomial's null model. As in MASS, its deviance is measured at the fitted theta.
+#' @inheritParams count_theta
+#' @noRd
+negbin_null <- function(fit) {
+  null <- climb_null(fit)
+  start <- replace(null$coefficients, null$rank, log(count_theta(fit)))
+  held <- maximise(engine_model(null$fit), start, null$fit$solution$reach, null$fit$spec$control, null$rank)
+  c(null, list(comparable = held$value))
+}
+
+#' The mean and variance of a fit's counts, and their share of zeros
+#' @inheritParams count_theta
+#' @noRd
+count_summary <- function(fit) {
+  y <- fit$solution$outcome$y
+  shares <- proportions(fit$solution$outcome$weights)
+  mean <- sum(shares * y)
+  c(mean = mean, variance = sum(shares * (y - mean)^2), zeros = sum(shares[y == 0]))
+}
+
+#' The heading's line on the counts
+#' @inheritParams count_theta
+#' @noRd
+count_line <- function(fit) {
+  found <- count_summary(fit)
+  c(Counts = paste0(
+    "mean ", format_figure(found[["mean"]]), ", variance ", format_figure(found[["variance"]]),
+    ", ", format_fixed(100 * found[["zeros"]], 1), "% zeros"
+  ))
+}
+
+#' The lines under a count model's table
+#' @inheritParams count_theta
+#' @noRd
+count_lines <- function(fit) {
+  alpha <- function(theta) paste0(" (alpha = 1 / theta = ", format_figure(1 / theta), ")")
+  c(likelihood_lines(fit), if (model_of(fit)$has_dispersion) ancillary_line(fit, 1, "Theta", exp, alpha))
 }
 
 #' Starting values for a count model
@@ -118,18 +231,18 @@ count_summary <- function(tallies) {
 #' @param model Its engine model.
 #' @noRd
 count_starts <- function(fit, model) {
-  found <- count_summary(fit$tallies)
+  found <- count_summary(fit)
   mean <- max(found[["mean"]], 1e-10)
-  count <- index_start(fit, model, 1, log(mean))
-  theta <- if (fit$distribution == "negbin") {
+  count <- level_start(fit, model, log(mean))
+  theta <- if (model_of(fit)$has_dispersion) {
     log(mean^2 / max(found[["variance"]] - mean, mean^2 / 20))
   }
   zeros <- min(max(found[["zeros"]], 1e-6), 1 - 1e-6)
-  if (!fit$zeros %in% c("inflated", "hurdle")) {
+  if (!model_of(fit)$zeros %in% c("inflated", "hurdle")) {
     return(list(c(count, theta)))
   }
-  flat <- function(share) index_start(fit, model, 2, stats::qlogis(share))
-  if (fit$zeros == "hurdle") {
+  flat <- function(share) level_start(fit, model, stats::qlogis(share), 2)
+  if (model_of(fit)$zeros == "hurdle") {
     return(list(c(count, flat(1 - zeros), theta)))
   }
   y <- model$responses[[1]]
@@ -141,143 +254,21 @@ count_starts <- function(fit, model) {
   )
 }
 
-#' Climbs toward the peaks at which the excess zeros lie along one edge of the predictors
-#'
-#' Such a peak explains a few zeros, so it cannot rival a well supported zero part.
-#' @inheritParams count_starts
-#' @param best The best climb from the usual starts.
-#' @noRd
-scout_zeros <- function(fit, model, best) {
-  if (fit$zeros != "inflated" || !is.finite(best$value)) {
-    return(NULL)
-  }
-  is_zero_part <- coefficient_roles(fit)$index == 2
-  family <- count_family(fit$distribution, "none")
-  plain <- fit_part(
-    fit, model, seq_along(fit$indexes)[-2], family, model$responses[[1]], best$coefficients[!is_zero_part]
-  )
-  if (!isTRUE((best$value - plain$value) * sample_scale(fit) < 25)) {
-    return(NULL)
-  }
-  control <- utils::modifyList(fit$control, list(max_iterations = min(fit$control$max_iterations, 60)))
-  lapply(edge_indexes(fit, model), function(edge) {
-    start <- replace(best$coefficients, is_zero_part, edge)
-    start[!is_zero_part] <- plain$coefficients
-    climb_from(start, fit, model, FALSE, control)
-  })
-}
-
-#' Coefficients of the zero part that each pick out the zeros along one edge
-#' @inheritParams count_starts
-#' @noRd
-edge_indexes <- function(fit, model) {
-  linear <- linear_model(model, model$indexes[[2]]$terms)
-  linear$indexes[[1]]$basis <- fit$indexes[[2]]$basis
-  size <- length(fit$indexes[[2]]$basis$kept)
-  if (size < 2) {
-    return(list())
-  }
-  map <- engine_basis_map(linear)
-  totals <- engine_totals(linear, numeric(nrow(map)), "observed", TRUE)
-  # Uncorrelated columns of variance 1, after the first.
-  axes <- (map %*% backsolve(chol(totals$information / totals$weight), diag(size)))[, -1, drop = FALSE]
-  constant <- level_start(linear, fit$indexes[[2]]$design, 1)
-  rows <- weighted_rows(fit$frame)
-  linear$rows <- rows[model$responses[[1]][rows] == 0]
-  count <- min(32, 4^size, max(8, 5e5 %/% length(rows)))
-  # Roberts's sequence spreads the directions evenly, and draws no random number.
-  ratio <- 2
-  for (step in 1:30) ratio <- (1 + ratio)^(1 / size)
-  lapply(seq_len(count), function(k) {
-    direction <- stats::qnorm((0.5 + k / ratio^seq_len(size - 1)) %% 1)
-    edge <- drop(axes %*% direction) / sqrt(sum(direction^2))
-    steepness <- c(2, 6, 15)[k %% 3 + 1]
-    steepness * (edge - (max(times_columns(linear, edge)) - 0.3) * constant)
-  })
-}
-
 #' The log likelihood of a plain count model that fits every count exactly
-#' @param fit An unclassed fit with its `tallies`.
+#' @inheritParams count_theta
 #' @noRd
 saturated_counts <- function(fit) {
-  y <- fit$tallies$y
-  fit$indexes[[1]]$design <- keep_terms(fit_design(fit), integer())
-  model <- engine_model(fit, list(response = y, weights = fit$tallies$weights, size = length(y)), NULL)
-  model$indexes[[1]] <- list(terms = list(), offset = log(pmax(y, 1e-300)))
-  engine_totals(model, utils::tail(fit$finite_solution, length(model$indexes) - 1), "observed", FALSE)$value
+  counts <- fit$solution$outcome
+  rows <- list(response = counts$y, weights = counts$weights, size = length(counts$y))
+  rows$offset <- log(pmax(counts$y, 1e-300))
+  exact <- respecify(fit, replace(keep_terms(fit_design(fit), integer()), "takes_offset", TRUE), frame = rows)
+  theta <- utils::tail(fit$solution$finite, length(fit$spec$indexes) - 1)
+  engine_totals(engine_model(exact), theta, "observed", FALSE)$value
 }
 
 #' A count model's theta, which is infinite for a Poisson
 #' @param fit A count fit.
 #' @noRd
 count_theta <- function(fit) {
-  if (fit$distribution == "poisson") Inf else exp(utils::tail(engine_coefficients(fit), 1))
+  if (model_of(fit)$has_dispersion) exp(utils::tail(fit$solution$finite, 1)) else Inf
 }
-
-#' One count drawn for each row
-#' @inheritParams count_theta
-#' @param index Matrix of the rows' indexes.
-#' @noRd
-draw_counts <- function(fit, index) {
-  theta <- count_theta(fit)
-  mean <- exp(index[, 1])
-  draw <- function(size, mean) {
-    if (is.finite(theta)) stats::rnbinom(length(mean), size, mu = mean) else stats::rpois(length(mean), mean)
-  }
-  y <- if (fit$zeros %in% c("truncated", "hurdle")) {
-    # The time of the first event, given that there is one, and then the count after it.
-    some <- stats::pnbinom(0, theta, mu = mean, lower.tail = FALSE)
-    hazard <- -log1p(-some * stats::runif(length(mean)))
-    used <- if (is.finite(theta)) theta * expm1(hazard / theta) else hazard
-    1 + draw(theta + 1, pmax(0, mean - used) * (1 + 1 / theta) / (1 + used / theta))
-  } else {
-    draw(theta, mean)
-  }
-  if (!fit$zeros %in% c("inflated", "hurdle")) {
-    return(y)
-  }
-  y * ((stats::rlogis(length(y)) < index[, 2]) == (fit$zeros == "hurdle"))
-}
-
-count_kind <- list(
-  title = function(fit) {
-    name <- c(poisson = "Poisson", negbin = "negative binomial")[[fit$distribution]]
-    capitalise(paste(switch(fit$zeros,
-      none = name,
-      hurdle = paste(name, "hurdle"),
-      paste0("zero-", fit$zeros, " ", name)
-    ), "regression"))
-  },
-  starts = count_starts, scout = scout_zeros, condense = function(fit) fit$tallies, draw = draw_counts,
-  targets = function(fit) {
-    name <- outcome_phrase(fit)
-    mean <- function(request, phrase) one_target(phrase, request, scale = "log")
-    c(
-      list(
-        response = mean("mean", paste("the mean of", name)),
-        count = mean("latent", "the count equation's mean"),
-        conditional = mean("conditional", paste("the mean of", name, "where it is above 0"))
-      ),
-      if (fit$zeros %in% c("inflated", "hurdle")) {
-        event <- if (fit$zeros == "hurdle") paste(name, "> 0") else "excess zero"
-        list(zero = one_target(paste0("P(", event, ")"), "selection", scale = "logit"))
-      }
-    )
-  },
-  outcome = function(fit) {
-    found <- fit$count_summary
-    c(Counts = paste0(
-      "mean ", format_figure(found[["mean"]]), ", variance ", format_figure(found[["variance"]]),
-      ", ",
-      format_fixed(100 * found[["zeros"]], 1), "% zeros"
-    ))
-  },
-  statistics = function(fit) {
-    if (fit$distribution == "negbin") {
-      ancillary_line(fit, 1, "Theta", exp, function(theta) {
-        paste0(" (alpha = 1 / theta = ", format_figure(1 / theta), ")")
-      })
-    }
-  },
-  tests = function(fit) list("Overdispersion test" = overdispersion_test, "Link test" = link_test)
-)

@@ -17,28 +17,37 @@ fit_exponential <- function(formula, data = NULL, ..., weights = NULL, subset = 
                             na.action = getOption("na.action"), offset = NULL,
                             contrasts = NULL, weight_type = NULL, vcov = "model",
                             cluster = NULL, start = NULL, control = list()) {
-  check_dots(...)
-  request <- read_request("fit_exponential")
-  fit <- new_fit(
-    request, "exponential", c("socreg_exponential", "socreg_linear"), code_numeric_outcome,
-    firth = FALSE, control = read_control(control), information = "expected"
+  request <- read_request("fit_exponential", match.call(), environment(), parent.frame())
+  new_fit(request, "exponential", start = start, control = control)
+}
+
+description_exponential <- function() {
+  mean_of <- function(fit) row_values(engine_model(fit), engine_coefficients(fit), "value")
+  extend(
+    squares_description(),
+    classes = "socreg_exponential", family = "exponential", information = "expected",
+    title = function(fit) "Exponential regression, y = exp(x'b) + e, by nonlinear least squares",
+    summarise = positive_mean, estimate = estimate_exponential, starts = gauss_newton,
+    targets = function(fit) list(response = one_target(response_phrase(fit), "mean")),
+    residuals = function(fit, type) {
+      mean <- mean_of(fit)
+      (row_response(fit$frame) - mean) / if (type == "working") mean else 1
+    },
+    ratio = list(name = "Rate ratio"), glm_link = function(fit) "log",
+    glm = function(fit) {
+      # glm cannot start by itself from an outcome of 0 or less.
+      start <- if (min(row_response(fit$frame)) <= 0) fit$solution$finite
+      list(family = stats::gaussian("log"), start = start)
+    }
   )
-  fit$start <- read_start(start, fit_design(fit)$names)
-  finish_fit(fit)
 }
 
-#' @export
-estimator.socreg_exponential <- function(fit) {
-  estimate_exponential
-}
-
-#' Estimate an exponential mean
-#' @param fit An unclassed fit.
+#' The outcome's mean, which must be positive
+#' @param fit A fit.
 #' @noRd
-estimate_exponential <- function(fit) {
-  frame <- fit$frame
-  found <- tally(frame, frame_response(frame))
-  if (found$lowest == found$highest) abort_constant_outcome(frame, found$lowest)
+positive_mean <- function(fit) {
+  found <- tally(fit$frame, frame_response(fit$frame))
+  if (found$lowest == found$highest) abort_constant_outcome(fit$frame, found$lowest)
   mean <- found$total / found$weight
   if (mean <= 0) {
     abort(
@@ -48,56 +57,36 @@ estimate_exponential <- function(fit) {
       i = "Change its sign or origin, or use {.fn fit_ols}."
     )
   }
-  fit$control$unit <- mean^2
-  design <- fit_design(fit)
-  null <- fit
-  null$indexes <- list(list(design = keep_terms(design, which(design$intercept))))
-  null$start <- NULL
-  fit <- prepare_design(fit)
-  fit <- record_maximum(fit, gauss_newton(fit, log(mean)))
-  fit$null.deviance <- -2 * sample_scale(fit) * gauss_newton(prepare_design(null), log(mean))$value
-  fit$df.null <- frame$n - design$intercept
-  fitted <- predict_rows(fit, frame)$estimate
-  fit$squared_correlation <- squared_correlation(
-    row_response(frame), fitted, take_rows(case_weights(frame), frame$rows)
+  mean
+}
+
+#' Estimate an exponential mean
+#' @param fit An unclassed fit.
+#' @noRd
+estimate_exponential <- function(fit) {
+  fit$spec$control$unit <- fit$solution$outcome^2
+  # The sum of squares can have several minima, so the user's start is one more try.
+  fit$spec[c("guess", "start")] <- list(fit$spec$start, NULL)
+  fit <- estimate_likelihood(fit)
+  fit$spec$guess <- NULL
+  frame <- fit$frame
+  fit$solution$squared_correlation <- squared_correlation(
+    row_response(frame), predict_rows(fit, frame)$estimate, take_rows(case_weights(frame), frame$rows)
   )
   fit
 }
 
-#' Gauss-Newton until it is close, and then Newton-Raphson
+#' Starts that Gauss-Newton has brought close, for Newton-Raphson to finish
 #' @param fit An unclassed, prepared fit.
-#' @param level Number: the log of the outcome's mean.
+#' @param model Its engine model.
 #' @noRd
-gauss_newton <- function(fit, level) {
-  model <- engine_model(fit)
-  rough <- fit$control
-  rough$tolerance <- 1e-3
-  rough$max_iterations <- min(rough$max_iterations, 25)
-  default <- level_start(model, fit_design(fit), level)
-  # The sum of squares can have several minima, so the user's start is one more try.
-  tries <- lapply(c(if (!is.null(fit$start)) list(fit$start), list(default)), function(start) {
-    first <- maximise(model, start, fit$reach, rough, warm_up = TRUE, curvature = "expected")
-    last <- maximise(model, first$coefficients, fit$reach, fit$control)
-    last$history <- rbind(first$history, last$history)
-    last
+gauss_newton <- function(fit, model) {
+  rough <- fit$spec$control
+  rough[c("tolerance", "max_iterations")] <- list(1e-3, min(rough$max_iterations, 25))
+  default <- level_start(fit, model, log(fit$solution$outcome))
+  guess <- if (length(fit$spec$guess) == length(default)) fit$spec$guess
+  lapply(c(if (!is.null(guess)) list(guess), list(default)), function(start) {
+    found <- maximise(model, start, fit$solution$reach, rough, warm_up = TRUE, curvature = "expected")
+    structure(found$coefficients, history = found$history)
   })
-  values <- vapply(tries, function(x) if (is.finite(x$value)) x$value else -Inf, 0)
-  tries[[which(values >= max(values) * (1 + 1e-10))[1]]]
-}
-
-#' The squared, weighted correlation of two vectors; 0 if the second is constant
-#' @param x,y Numeric vectors.
-#' @param weights Numeric vector, or `NULL`.
-#' @noRd
-squared_correlation <- function(x, y, weights) {
-  total <- function(v) sum(if (is.null(weights)) v else weights * v)
-  centre <- function(v) v - total(v) / if (is.null(weights)) length(v) else sum(weights)
-  x <- centre(x)
-  y <- centre(y - y[1])
-  if (all(y == 0)) 0 else total(x * y)^2 / total(x^2) / total(y^2)
-}
-
-#' @export
-model_title.socreg_exponential <- function(fit) {
-  "Exponential regression, y = exp(x'b) + e, by nonlinear least squares"
 }

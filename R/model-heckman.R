@@ -42,7 +42,7 @@ fit_heckman <- function(formula, data = NULL, ..., selection = NULL, method = c(
                         weights = NULL, subset = NULL, na.action = getOption("na.action"),
                         offset = NULL, contrasts = NULL, weight_type = NULL, vcov = "model",
                         cluster = NULL, start = NULL, control = list()) {
-  check_dots(...)
+  request <- read_request("fit_heckman", match.call(), environment(), parent.frame())
   is_ml <- check_choice(method, c("ml", "twostep")) == "ml"
   if (!rlang::is_formula(selection, lhs = TRUE)) {
     abort(
@@ -50,16 +50,92 @@ fit_heckman <- function(formula, data = NULL, ..., selection = NULL, method = c(
       "{.arg selection} must be a two-sided formula, as in {.code selection = hours > 0 ~ age}."
     )
   }
-  request <- read_request("fit_heckman")
   request$parts <- list(selection = selection)
-  fit <- new_limited_fit(
-    request, "heckman", if (is_ml) "heckman" else "heckman_steps", "socreg_heckman", code_selected,
-    control
+  new_fit(request, if (is_ml) "heckman" else "heckman_steps", start = start, control = control)
+}
+
+description_heckman <- function() {
+  correlation <- c(
+    "The correlation of the two errors runs to 1 or -1, where the likelihood is not
+     regular, so there are no standard errors.",
+    "Add a predictor of selection that does not affect the outcome, or try
+     `method = \"twostep\"`."
   )
-  first <- c(fit$indexes[[1]], title = "Outcome", where = "selected")
-  second <- second_index(fit, "selection_", "Probit of selection")
-  last <- lapply(if (is_ml) c("log_sigma", "atanh_rho") else "inverse_mills", ancillary_index)
-  finish_limited_fit(fit, c(list(first, second), last), start)
+  extend(
+    plain_description(),
+    classes = c("socreg_heckman", "socreg_limited"), family = "heckman",
+    can = c("inference", "likelihood", "scores", "infinite", "restart", "link_scale", "selection"),
+    title = function(fit) "Heckman's selection model by maximum likelihood",
+    code_outcome = function(frame, options) code_selected(frame),
+    indexes = function(fit) {
+      c(selection_indexes(fit), list(ancillary_index("log_sigma"), ancillary_index("atanh_rho", is_tested = TRUE)))
+    },
+    informs = function(fit) !is.na(frame_response(fit$frame)),
+    summarise = function(fit) tally(fit$frame, !is.na(fit$frame$response))$total / fit$frame$total_weight,
+    estimate = function(fit) {
+      fit <- estimate_likelihood(fit)
+      last <- utils::tail(unname(fit$coefficients), 2)
+      fit$solution[c("sigma", "rho")] <- list(exp(last[1]), tanh(last[2]))
+      fit
+    },
+    starts = heckman_starts, scout = scout_correlation, null = NULL,
+    ridge = function(fit, coefficients) {
+      last <- coefficients[length(coefficients)]
+      if (abs(last) > 4) list(boundary = "correlation", value = last * Inf)
+    },
+    boundaries = c(sigma_boundaries, list(
+      correlation = correlation, "atanh_rho rises" = correlation, "atanh_rho falls" = correlation
+    )),
+    without_index = "log_sigma rises",
+    peak_mark = function(start) paste(" at rho =", format_fixed(tanh(start[[length(start)]]))),
+    targets = selection_targets, observed = "conditional", sampler = index_sampler(draw_selected),
+    latent = function(fit) 2, sigma = function(fit) fit$solution$sigma, measures = fitted_r_squared,
+    heading = function(fit) {
+      c(
+        Selection = expression_name(fit$spec$parts$selection$formula),
+        Selected = paste0(fit$frame$selection_event, " (", format_fixed(100 * fit$solution$outcome, 1), "% of cases)")
+      )
+    },
+    statistics = function(fit) {
+      c(likelihood_lines(fit), ancillary_line(fit, 2, "Sigma", exp), ancillary_line(fit, 1, "Rho", tanh))
+    },
+    tests = "selection_test", tidy_columns = component_column(c("outcome", "selection"))
+  )
+}
+
+#' The outcome's index and the probit's
+#' @param fit A fit.
+#' @param steps Integer vector: the step in which each is estimated.
+#' @noRd
+selection_indexes <- function(fit, steps = c(1L, 1L)) {
+  list(
+    list(design = fit_design(fit), title = "Outcome", is_partial = TRUE, step = steps[1]),
+    second_index(fit, "selection_", "Probit of selection", step = steps[2])
+  )
+}
+
+#' What a model of a selected sample can predict
+#' @param fit A fit.
+#' @noRd
+selection_targets <- function(fit) {
+  mean <- function(whose, ...) one_target(paste("the mean of", outcome_phrase(fit), whose), ...)
+  latent <- mean("for everyone", "latent", is_linear = TRUE)
+  list(
+    response = latent, latent = latent, conditional = mean("where it is selected", "conditional"),
+    observed = mean("taken as 0 where unselected", "mean"),
+    probability = one_target("P(selected)", "selection", "logit")
+  )
+}
+
+#' One outcome drawn for each row, NA where it is not selected
+#' @param fit A fit.
+#' @param index Matrix of the rows' indexes.
+#' @noRd
+draw_selected <- function(fit, index) {
+  rho <- max(-1, min(1, fit$solution$rho))
+  u <- stats::rnorm(nrow(index))
+  y <- index[, 1] + fit$solution$sigma * (rho * u + sqrt(1 - rho^2) * stats::rnorm(length(u)))
+  replace(y, index[, 2] + u <= 0 | gappy_rows(fit$frame), NA)
 }
 
 #' A selected sample's frame with the `spread` of its outcome
@@ -78,26 +154,12 @@ code_selected <- function(frame) {
   frame
 }
 
-#' @export
-estimator.socreg_heckman <- function(fit) {
-  function(fit) {
-    fit$shares <- tally(fit$frame, !is.na(fit$frame$response))$total / fit$frame$total_weight
-    if (fit$family == "heckman_steps") {
-      return(estimate_two_steps(fit))
-    }
-    fit <- estimate_limited(fit)
-    fit$sigma <- exp(fit$coefficients[["log_sigma"]])
-    fit$rho <- tanh(fit$coefficients[["atanh_rho"]])
-    fit
-  }
-}
-
 #' The probit of selection
 #' @inheritParams linear_start
 #' @param tolerance Number.
 #' @noRd
 selection_probit <- function(fit, model, tolerance) {
-  start <- index_start(fit, model, 2, stats::qnorm(fit$shares))
+  start <- level_start(fit, model, stats::qnorm(fit$solution$outcome), 2)
   fit_part(fit, model, 2, "probit", !is.na(model$responses[[1]]), start, tolerance)
 }
 
@@ -113,163 +175,38 @@ heckman_origin <- function(fit, model) {
 #'
 #' For a given rho the likelihood has one peak (Olsen 1982), so the profile shows them all.
 #' @inheritParams linear_start
-#' @param origin Numeric vector from which the profile is walked.
-#' @param grid Numeric vector: the sizes of atanh(rho) to visit, in increasing order.
+#' @param grid Numeric vector: the sizes of atanh(rho) to visit.
 #' @param floor Number: a walk stops where it is falling below this log likelihood.
+#' @param is_outer Logical: start at the grid's rising ends too, though the profile has a peak?
 #' @noRd
-heckman_starts <- function(fit, model, origin = heckman_origin(fit, model),
-                           grid = c(0, 0.3, 0.6, 0.9, 1.3, 1.8, 2.4), floor = -Inf) {
-  last <- length(origin)
-  control <- utils::modifyList(fit$control, list(tolerance = 1e-3, max_iterations = 25))
-  every <- max(1, length(used_rows(model)) %/% max(20000, 200 * last))
-  # A subsample serves unless it lacks some rare category.
-  sampled <- utils::modifyList(model, list(sample_every = every))
-  if (every > 1 && maximise(sampled, origin, fit$reach, control, last)$status == "converged") model <- sampled
-  points <- list()
-  for (way in c(-1, 1)) {
-    point <- list(coefficients = origin)
-    for (value in way * grid[grid > 0 | way > 0]) {
-      point <- maximise(model, replace(point$coefficients, last, value), fit$reach, control, last)
-      if (!is.finite(point$value)) break
-      point$slope <- point$gradient[length(point$gradient)]
-      points <- if (way < 0) c(list(point), points) else c(points, list(point))
-      if (point$value < floor && way * point$slope < 0) break
-    }
-  }
-  starts <- lapply(profile_peaks(points), `[[`, "coefficients")
-  if (length(starts) == 0) list(origin) else starts
-}
-
-#' The points of a profile that stand next to a peak, or at a rising end
-#' @param points List, in order, each with its `value` and `slope`.
-#' @noRd
-profile_peaks <- function(points) {
+heckman_starts <- function(fit, model, grid = c(0.3, 0.6, 0.9, 1.3, 1.8, 2.4), floor = -Inf,
+                           is_outer = FALSE) {
+  origin <- heckman_origin(fit, model)
+  search <- new_search(fit, function(change) 0)
+  search$control[c("tolerance", "max_iterations")] <- list(1e-3, 25)
+  search <- sampled_search(search, origin, 2) %||% search
+  points <- walk_profile(search, origin, c(-grid, grid), function(point, at) point$value < floor)
   count <- length(points)
-  chosen <- c(if (count > 0 && points[[1]]$slope < 0) 1, if (count > 0 && points[[count]]$slope > 0) count)
-  for (k in seq_along(points)[-1]) {
-    if (has_peak_between(points[[k - 1]], points[[k]])) {
-      chosen <- c(chosen, k - (points[[k - 1]]$value > points[[k]]$value))
-    }
+  inner <- Filter(function(k) has_peak_between(points[[k - 1]], points[[k]]), seq_len(count)[-1])
+  chosen <- vapply(inner, function(k) k - (points[[k - 1]]$value > points[[k]]$value), 0)
+  # In a large sample no further search follows.
+  if (count > 0 && (is_outer || length(chosen) == 0 || length(used_rows(model)) > 20000)) {
+    chosen <- c(chosen, if (points[[1]]$slope < 0) 1, if (points[[count]]$slope > 0) count)
   }
-  points[unique(chosen)]
+  if (length(chosen) == 0) list(origin) else lapply(points[unique(chosen)], `[[`, "coefficients")
 }
 
-#' Climbs to any peak close to a correlation of 1 or -1
+#' Climbs toward a correlation of 1 or -1
 #'
-#' One case that the selection all but rules out can make such a peak, in a small sample.
+#' One case that the selection all but rules out can make a peak there, in a small sample.
 #' @inheritParams scout_zeros
 #' @noRd
 scout_correlation <- function(fit, model, best) {
-  if (length(used_rows(model)) > 20000 || !is.finite(best$value)) {
+  if (!is.finite(best$value) || length(used_rows(model)) > 20000) {
     return(NULL)
   }
   floor <- best$value - 20 / sample_scale(fit)
-  starts <- heckman_starts(fit, model, grid = c(1.5, 2.1, 2.4, 2.8, 3.2, 3.6, 4, 4.5, 5, 5.5, 6), floor = floor)
-  control <- utils::modifyList(fit$control, list(max_iterations = min(fit$control$max_iterations, 60)))
-  is_outer <- vapply(starts, function(start) abs(start[length(start)]) > 2, NA)
-  lapply(starts[is_outer], climb_from, fit, model, FALSE, control)
+  starts <- heckman_starts(fit, model, c(1.5, 2.1, 2.4, 2.8, 3.2, 3.6, 4, 4.5, 5, 5.5, 6), floor, TRUE)
+  control <- replace(fit$spec$control, "max_iterations", min(fit$spec$control$max_iterations, 60))
+  lapply(Filter(function(start) abs(start[length(start)]) > 2, starts), climb_from, fit, model, FALSE, control)
 }
-
-#' The inverse Mills ratio
-#' @param index Numeric vector: the probit's.
-#' @noRd
-inverse_mills <- function(index) {
-  exp(stats::dnorm(index, log = TRUE) - stats::pnorm(index, log.p = TRUE))
-}
-
-#' Heckman's two steps
-#' @param fit An unclassed fit.
-#' @noRd
-estimate_two_steps <- function(fit) {
-  fit$constants <- list(variance = 1)
-  fit <- prepare_limited(fit)
-  model <- engine_model(fit)
-  probit <- selection_probit(fit, model, fit$control$tolerance)
-  if (probit$status != "converged") {
-    abort(
-      "separation", "The probit of selection has no finite estimates, so there is no second step.",
-      i = "Fit it with {.fn fit_probit} to see why, or use {.code method = \"ml\"}."
-    )
-  }
-  first <- seq_along(fit_design(fit)$names)
-  index <- row_values(model, c(0 * first, probit$coefficients, 0), "index")[, 2]
-  mills <- inverse_mills(index)
-  linear <- linear_model(
-    model, c(model$indexes[[1]]$terms, list(list(over_data_rows(mills, model))))
-  )
-  linear$responses <- model$responses[1]
-  linear$indexes[[1]]$offset <- model$indexes[[1]]$offset
-  linear$rows <- informing_rows(fit, "selected")
-  solved <- engine_least_squares(linear, rank_tolerance)
-  if (!(length(first) + 1) %in% solved$basis$kept) {
-    abort(
-      "not_identified", "The outcome's predictors reproduce the inverse Mills ratio exactly.",
-      i = "Add to {.arg selection} a predictor that {.arg formula} lacks."
-    )
-  }
-  slope <- solved$coefficients[length(first) + 1]
-  shrinkage <- tally(linear, over_data_rows(mills * (mills + index), model))
-  fit$sigma <- sqrt((solved$residual_squares + slope^2 * shrinkage$total) / shrinkage$weight)
-  fit$rho <- slope / fit$sigma
-  if (abs(fit$rho) > 1) fit$boundary <- "correlation beyond"
-  fit$constants <- list(variance = max(fit$sigma, abs(slope))^2)
-  fit <- set_coefficients(fit, c(solved$coefficients[first], probit$coefficients, slope))
-  fit[c("status", "converged", "iter")] <- list("converged", TRUE, nrow(probit$history))
-  fit$bread <- two_step_bread(fit)
-  fit$deviance <- NA_real_
-  fit
-}
-
-#' The inverse Jacobian of the two steps' equations, which is block triangular
-#' @param fit An unclassed fit with its estimates.
-#' @noRd
-two_step_bread <- function(fit) {
-  jacobian <- engine_totals(engine_model(fit), fit$finite_solution, "observed", TRUE)$information
-  probit <- coefficient_roles(fit)$index[estimated_columns(fit)] == 2
-  bread <- invert(jacobian * outer(probit, probit, "=="))
-  bread - bread %*% (jacobian * outer(!probit, probit)) %*% bread
-}
-
-#' The two steps' corrected variance
-#' @inheritParams bread_for
-#' @noRd
-two_step_variance <- function(fit, model) {
-  meat <- engine_totals(model, fit$finite_solution, "expected", TRUE)$information
-  list(working = fit$bread %*% meat %*% t(fit$bread), df = Inf, label = "corrected for two steps")
-}
-
-heckman_kind <- list(
-  title = function(fit) "Heckman's selection model", starts = heckman_starts,
-  scout = scout_correlation,
-  targets = function(fit) {
-    name <- outcome_phrase(fit)
-    latent <- one_target(paste("the mean of", name, "for everyone"), "latent")
-    list(
-      response = latent, latent = latent,
-      conditional = one_target(paste("the mean of", name, "where it is selected"), "conditional"),
-      observed = one_target(paste("the mean of", name, "taken as 0 where unselected"), "mean"),
-      probability = one_target("P(selected)", "selection", scale = "logit")
-    )
-  },
-  outcome = function(fit) {
-    c(
-      Selection = expression_name(fit$parts$selection$formula),
-      Selected = paste0(
-        fit$frame$selection_event, " (", format_fixed(100 * fit$shares, 1), "% of cases)"
-      )
-    )
-  },
-  statistics = function(fit) {
-    if (fit$family == "heckman_steps") {
-      return(paste0("Sigma = ", format_figure(fit$sigma), ", rho = ", format_fixed(fit$rho)))
-    }
-    c(ancillary_line(fit, 2, "Sigma", exp), ancillary_line(fit, 1, "Rho", tanh))
-  },
-  tests = function(fit) list("Test of no selection bias" = selection_test),
-  draw = function(fit, index) {
-    rho <- max(-1, min(1, fit$rho))
-    u <- stats::rnorm(nrow(index))
-    y <- index[, 1] + fit$sigma * (rho * u + sqrt(1 - rho^2) * stats::rnorm(length(u)))
-    replace(y, index[, 2] + u <= 0 | gappy_rows(fit$frame), NA)
-  }
-)

@@ -46,44 +46,76 @@ fit_ols <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
                     na.action = getOption("na.action"), offset = NULL,
                     contrasts = NULL, weight_type = NULL, vcov = "model",
                     cluster = NULL, tol = 1e-7) {
-  check_dots(...)
-  request <- read_request("fit_ols")
-  finish_fit(new_linear_fit(request, "socreg_ols", tol))
+  request <- read_request("fit_ols", match.call(), environment(), parent.frame())
+  new_fit(request, "ols", list(tol = check_number(tol, 0, 0.1)))
 }
 
-#' Does a fit minimise squared errors, and so estimate their variance?
-#' @param fit A fit.
+#' What every model that minimises squared errors shares
 #' @noRd
-is_least_squares <- function(fit) {
-  any(.subset2(fit, "family") == c("least_squares", "exponential"))
-}
-
-#' An unfinished least squares fit
-#' @param request List from `read_request()`.
-#' @param class String: the fit's own class.
-#' @param tol The user's rank tolerance.
-#' @param code_outcome,... Passed to `new_fit()`.
-#' @noRd
-new_linear_fit <- function(request, class, tol,
-                           code_outcome = code_numeric_outcome, ...) {
-  new_fit(
-    request, "least_squares", c(class, "socreg_linear"), code_outcome,
-    tol = check_number(tol, 0, 0.1), ...
+squares_description <- function() {
+  extend(
+    replace(plain_description(), "classes", "socreg_linear"),
+    can = c("inference", "likelihood", "expected", "leverage", "scores", "deviance", "restart", "link_scale", "squares"),
+    code_outcome = function(frame, options) code_numeric_outcome(frame),
+    classical = function(fit, model, bread) list(working = bread * mean_square_error(fit), df = fit$solution$df.residual),
+    notices = function(fit) list(exact_fit = exact_fit_notice(fit)),
+    residual_types = union("response", glm_residual_types),
+    sampler = function(fit) {
+      mean <- predict_rows(fit, fit$frame)$estimate
+      sd <- sqrt(mean_square_error(fit) / row_precisions(fit$frame))
+      function() mean + sd * stats::rnorm(length(mean))
+    },
+    sigma = function(fit) sqrt(mean_square_error(fit)), measures = linear_r_squared,
+    statistics = squares_lines, tests = c("lack_of_fit_test", "link_test")
   )
 }
 
-#' @export
-estimator.socreg_linear <- function(fit) {
-  estimate_least_squares
+description_ols <- function() {
+  extend(
+    squares_description(),
+    classes = "socreg_ols", family = "least_squares", lineage = "linear",
+    can = c("linear", "ordinary", "standardizing"), is_canonical = TRUE,
+    title = function(fit) {
+      is_weighted <- identical(fit$frame$weight_type, "precision") || !is.null(fit$frame$weighting)
+      paste("Linear regression by", if (is_weighted) "weighted" else "ordinary", "least squares")
+    },
+    estimate = estimate_least_squares, work = least_squares_work,
+    targets = function(fit) list(response = one_target(response_phrase(fit), "mean", is_linear = TRUE)),
+    residuals = function(fit, type) {
+      row_response(fit$frame) - row_values(engine_model(fit), engine_coefficients(fit), "value")
+    }
+  )
+}
+
+#' Another linear model's description, under its own classes
+#' @param own Character vector of classes.
+#' @param ... Passed to `extend()`.
+#' @noRd
+linear_description <- function(own, ...) {
+  extend(replace(description_ols(), "classes", "socreg_linear"), classes = own, ...)
+}
+
+#' The lines under a least squares table
+#' @param fit A fit.
+#' @noRd
+squares_lines <- function(fit) {
+  r2 <- format_fixed(linear_r_squared(fit), missing = "NA")
+  c(
+    format_test(model_test(fit)),
+    paste0(
+      "R-squared = ", r2[1], ", adjusted R-squared = ", r2[2],
+      ", MSE = ", format_figure(mean_square_error(fit))
+    ),
+    if (length(r2) > 2) paste("R-squared of the weighted data, which lm prints =", r2[3]),
+    if (!fit_design(fit)$intercept) "With no intercept, R-squared is measured about 0."
+  )
 }
 
 #' Solve a least squares model
 #' @param fit An unclassed fit.
 #' @noRd
 estimate_least_squares <- function(fit) {
-  fit$indexes[[1]]$basis <- NULL
-  model <- engine_model(fit)
-  solved <- engine_least_squares(model, fit$tol)
+  solved <- engine_least_squares(engine_model(fit), fit$spec$options$tol)
   frame <- fit$frame
   has_intercept <- fit_design(fit)$intercept
   if (solved$total_squares <= 0 || !has_intercept) {
@@ -92,20 +124,18 @@ estimate_least_squares <- function(fit) {
       abort_constant_outcome(frame, found$lowest)
     }
   }
-  fit$indexes[[1]]$basis <- solved$basis
-  fit <- set_coefficients(fit, solved$coefficients)
+  fit$spec$indexes[[1]]$basis <- solved$basis
   scale <- sample_scale(fit)
-  fit$dependencies <- solved$dependencies
-  fit$bread <- solved$bread
-  fit$deviance <- scale * solved$residual_squares * (fit$df.residual > 0)
-  fit$null.deviance <- scale * solved$total_squares
-  fit$df.null <- frame$n - has_intercept
-  fit$sequential_squares <- scale * solved$sequential_squares
-  # Each column's SD over the outcome's.
-  fit$sd_ratios <- sqrt(solved$spread / solved$total_squares)
-  if (identical(frame$weight_type, "precision")) {
-    fit$unweighted_squares <- unweighted_squares(fit)
-  }
+  fit$solution <- c(fit$solution, list(
+    dependencies = solved$dependencies, bread = solved$bread,
+    deviance = scale * solved$residual_squares * (frame$n > length(solved$basis$kept)),
+    null.deviance = scale * solved$total_squares, df.null = frame$n - has_intercept,
+    sequential_squares = scale * solved$sequential_squares,
+    # Each column's SD over the outcome's.
+    sd_ratios = sqrt(solved$spread / solved$total_squares)
+  ))
+  fit <- set_coefficients(fit, solved$coefficients)
+  if (identical(frame$weight_type, "precision")) fit$solution$unweighted_squares <- unweighted_squares(fit)
   fit
 }
 
@@ -113,24 +143,42 @@ estimate_least_squares <- function(fit) {
 #' @param fit An unclassed fit with its coefficients.
 #' @noRd
 unweighted_squares <- function(fit) {
-  model <- engine_model(fit)
   frame <- fit$frame
-  model$weights <- case_weights(frame)
-  error <- -2 * engine_totals(model, fit$finite_solution, "observed", FALSE)$value
-  model$family <- "least_squares"
-  model$indexes[[1]]$terms <- if (fit_design(fit)$intercept) list(list()) else list()
-  model$indexes[[1]]$basis <- NULL
-  c(error = error, total = engine_least_squares(model, fit$tol)$total_squares)
+  model <- with_values(engine_model(fit), weights = case_weights(frame))
+  error <- -2 * engine_totals(model, fit$solution$finite, "observed", FALSE)$value
+  constant <- rep(list(list()), fit_design(fit)$intercept)
+  null <- linear_model(model, constant, frame_response(frame), frame$offset)
+  c(error = error, total = engine_least_squares(null, fit$spec$options$tol)$total_squares)
 }
 
 #' Least squares of a frame's response on a design, as one step of a test
+#' @param fit The fit that is tested, whose kind of variance is used.
 #' @param frame A frame.
 #' @param design A design over its variables.
-#' @param variance_type String. A likelihood's kind of information means nothing here.
 #' @noRd
-auxiliary_regression <- function(frame, design, variance_type) {
-  estimate(structure(class = "socreg_linear", list(
-    frame = frame, family = "least_squares", indexes = list(list(design = design)),
-    tol = rank_tolerance, variance_type = sub("observed|expected", "model", variance_type)
-  )))
+auxiliary_regression <- function(fit, frame, design) {
+  fit <- unclass(fit)
+  fit$spec$fixed_responses <- NULL
+  refit(
+    fit,
+    design = design, model = "ols", frame = frame, options = list(tol = rank_tolerance),
+    vcov = sub("observed|expected", "model", fit$spec$vcov)
+  )
+}
+
+#' Say that least squares has no error left to judge the estimates by
+#' @param fit A fit.
+#' @noRd
+exact_fit_notice <- function(fit) {
+  if (fit$solution$df.residual == 0) {
+    c(
+      "The model has as many coefficients as cases, so it has no standard errors.",
+      "Use more rows or fewer predictors."
+    )
+  } else if (fit$solution$deviance <= 1e-26 * fit$solution$null.deviance) {
+    c(
+      "The model fits exactly, so its standard errors and tests mean nothing.",
+      "Check whether the outcome was computed from the predictors."
+    )
+  }
 }

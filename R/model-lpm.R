@@ -27,33 +27,53 @@ fit_lpm <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
                     na.action = getOption("na.action"), offset = NULL, contrasts = NULL,
                     weight_type = NULL, vcov = NULL, cluster = NULL, event = NULL,
                     method = c("ols", "wls")) {
-  check_dots(...)
-  is_chosen <- !is.null(vcov)
-  vcov <- vcov %||% "model"
-  request <- read_request("fit_lpm")
-  method <- check_choice(method, c("ols", "wls"))
-  fit <- new_linear_fit(request, "socreg_lpm", rank_tolerance, function(frame) {
-    code_binary_outcome(frame, event)
-  })
-  if (!is_chosen && !is_complex_sample(fit)) fit$variance_type <- "HC1"
-  if (is_grouped(fit$frame)) {
-    fit$unsplit <- fit$frame
-    fit$frame <- split_trials(fit$frame)
-    fit$na.action <- NULL
-  }
-  fit$event_share <- event_share(fit$frame)
-  if (method == "wls") {
-    if (identical(fit$frame$weight_type, "precision")) {
-      abort(
-        "bad_weights", "{.code method = \"wls\"} estimates the precision weights itself.",
-        i = "Say whether {.arg weights} are frequencies or sampling weights, with {.arg
-             weight_type}."
-      )
+  request <- read_request("fit_lpm", match.call(), environment(), parent.frame())
+  request$vcov <- vcov %||% "model"
+  new_fit(request, "lpm", list(
+    tol = rank_tolerance, event = event, is_robust = is.null(vcov),
+    is_weighted = check_choice(method, c("ols", "wls")) == "wls"
+  ))
+}
+
+description_lpm <- function() {
+  binary <- binary_outcome_fields()
+  linear_description(
+    "socreg_lpm",
+    can = "binary", specify = specify_lpm,
+    title = function(fit) sub("Linear regression", "Linear probability model", description_ols()$title(fit)),
+    code_outcome = binary$code_outcome, summarise = binary$summarise, heading = binary$heading,
+    sampler = binary$sampler, details = impossible_lines,
+    reweigh = function(fit) if (fit$spec$options$is_weighted) reweigh(fit, probability_weights) else fit,
+    finish = function(fit) {
+      fit$solution$impossible <- count_impossible(fit, predict_rows(fit, fit$frame)$estimate)
+      fit
+    },
+    notices = function(fit) {
+      list(exact_fit = exact_fit_notice(fit), extreme_weights = extreme_weights_notice(fit))
+    },
+    upgrade = function(fit, old) {
+      fit$spec$options$is_weighted <- !is.null(old$weighting)
+      fit
     }
-    fit$weighting <- list(kind = "probability")
+  )
+}
+
+#' A new linear probability model, with its default variance and a row for each outcome
+#' @param fit An unsolved fit.
+#' @noRd
+specify_lpm <- function(fit) {
+  if (fit$spec$options$is_robust && !is_complex_sample(fit)) fit$spec$vcov <- "HC1"
+  if (is_grouped(fit$frame)) {
+    fit$frame <- c(split_trials(fit$frame), list(unsplit = fit$frame))
+    fit$spec$na.action <- NULL
   }
-  fit <- finish_fit(estimate_weights(fit))
-  fit$impossible <- count_impossible(fit, predict_rows(unclass(fit), fit$frame)$estimate)
+  if (fit$spec$options$is_weighted && identical(fit$frame$weight_type, "precision")) {
+    abort(
+      "bad_weights", "{.code method = \"wls\"} estimates the precision weights itself.",
+      i = "Say whether {.arg weights} are frequencies or sampling weights, with {.arg
+           weight_type}."
+    )
+  }
   fit
 }
 
@@ -82,10 +102,10 @@ count_impossible <- function(fit, p) {
 #' The weights of the second step
 #' @inheritParams variance_model
 #' @noRd
-probability_weights <- function(first) {
-  p <- predict_rows(first, first$frame)$estimate
+probability_weights <- function(ols) {
+  p <- predict_rows(ols, ols$frame)$estimate
   count <- function(is_counted) {
-    tally(first$frame, over_data_rows(is_counted, first$frame), frame_counts(first$frame))$total
+    tally(ols$frame, over_data_rows(is_counted, ols$frame), frame_counts(ols$frame))$total
   }
   bounded <- pmin(pmax(p, 0.01), 0.99)
   list(
@@ -98,10 +118,10 @@ probability_weights <- function(first) {
 #' @param fit A fit.
 #' @noRd
 extreme_weights_notice <- function(fit) {
-  if (isTRUE(fit$weighting$extreme > 0.01 * fit$frame$n)) {
+  if (isTRUE(fit$frame$weighting$extreme > 0.01 * fit$frame$n)) {
     c(
       paste(
-        "P is under 0.05 or over 0.95 for", format_count(fit$weighting$extreme), "cases. Their
+        "P is under 0.05 or over 0.95 for", format_count(fit$frame$weighting$extreme), "cases. Their
          weights are large and poorly estimated, so tests can reject too often."
       ),
       "Use `method = \"ols\"`, whose robust errors hold, or `fit_logit()`."
@@ -109,15 +129,12 @@ extreme_weights_notice <- function(fit) {
   }
 }
 
-#' @export
-model_title.socreg_lpm <- function(fit) {
-  sub("Linear regression", "Linear probability model", NextMethod())
-}
-
-#' @export
-detail_lines.socreg_lpm <- function(fit) {
-  found <- fit$impossible
-  moved <- fit$weighting$moved
+#' The lines on fitted values that are no probabilities
+#' @param fit A fit.
+#' @noRd
+impossible_lines <- function(fit) {
+  found <- fit$solution$impossible
+  moved <- fit$frame$weighting$moved
   wrap(exdent = 2, c(
     paste0(
       "Fitted values outside [0, 1]: ", format_count(found[["below"]] + found[["above"]]),

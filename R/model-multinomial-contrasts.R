@@ -25,7 +25,7 @@
 #' merge_test(fit, c("undecided", "abstain"))
 #' @export
 category_contrasts <- function(fit, level = 0.95) {
-  fit <- check_kind(fit, "socreg_multinomial", "A contrast of categories", "multinomial models")
+  fit <- need(fit, "contrasts", "A contrast of categories")
   check_level(level)
   pairs <- utils::combn(fit$frame$categories, 2)
   design <- fit_design(fit)
@@ -61,7 +61,7 @@ contrast_weights <- function(fit, pair, columns) {
 #' @rdname category_contrasts
 #' @export
 merge_test <- function(fit, categories = NULL) {
-  fit <- check_kind(fit, "socreg_multinomial", "A test of merging", "multinomial models")
+  fit <- need(fit, "contrasts", "A test of merging")
   check_estimator(fit, "A test of merging")
   design <- fit_design(fit)
   slopes <- setdiff(which(design$term_of > design$intercept), aliased_columns(fit))

@@ -30,87 +30,74 @@ fit_multinomial <- function(formula, data = NULL, ..., reference = NULL, weights
                             subset = NULL, na.action = getOption("na.action"), offset = NULL,
                             contrasts = NULL, weight_type = NULL, vcov = "model", cluster = NULL,
                             start = NULL, control = list()) {
-  check_dots(...)
-  request <- read_request("fit_multinomial")
-  fit <- new_limited_fit(
-    request, "multinomial", "multinomial", c("socreg_multinomial", "socreg_categorical"),
-    function(frame) code_categories(frame, FALSE, reference), control
+  request <- read_request("fit_multinomial", match.call(), environment(), parent.frame())
+  new_fit(request, "multinomial", list(reference = reference), start, control)
+}
+
+description_multinomial <- function() {
+  against <- function(fit) coded_categories(fit)[1]
+  extend(
+    categories_description(),
+    classes = "socreg_multinomial", family = "multinomial", can = c("contrasts", "calibration"),
+    title = function(fit) "Multinomial logit regression by maximum likelihood", is_canonical = TRUE,
+    code_outcome = function(frame, options) code_categories(frame, FALSE, options$reference),
+    indexes = function(fit) {
+      categories <- coded_categories(fit)
+      lapply(categories[-1], function(category) {
+        list(
+          design = fit_design(fit), prefix = paste0(category, ":"), follows = category != categories[2],
+          title = paste(category, "against", categories[1])
+        )
+      })
+    },
+    starts = function(fit, model) {
+      odds <- log(fit$solution$outcome[-1] / fit$solution$outcome[1])
+      list(unlist(Map(level_start, list(fit), list(model), odds, seq_along(odds))))
+    },
+    margins = competing_margins,
+    targets = function(fit) {
+      link <- structure(
+        lapply(seq_along(fit$spec$indexes) - 1, new_target, "link"),
+        names = coded_categories(fit)[-1], phrase = paste("the log odds against", against(fit))
+      )
+      category_targets(fit, link)
+    },
+    measures = likelihood_r_squared, tests = "hosmer_lemeshow_test", counterpart = multinom_counterpart,
+    ratio = list(name = "Odds ratio", note = function(fit) paste0("The odds are against ", against(fit), ".")),
+    tidy_columns = function(fit) list(y.level = coded_categories(fit)[coefficient_roles(fit)$index + 1])
   )
-  categories <- coded_categories(fit)
-  finish_limited_fit(fit, lapply(categories[-1], function(category) {
-    list(
-      design = fit_design(fit), prefix = paste0(category, ":"), follows = category != categories[2],
-      title = paste(category, "against", categories[1])
-    )
-  }), start)
 }
 
-#' A fit's categories in the order of their codes, the reference first
-#' @param fit A multinomial or ordinal fit.
+#' A multinomial's margins, as in `separate_margins()`: the log odds of each pair of categories
+#' @param fit A multinomial fit.
 #' @noRd
-coded_categories <- function(fit) {
-  fit$frame$categories[order(fit$frame$category_codes)]
+competing_margins <- function(fit) {
+  categories <- seq_len(length(fit$spec$indexes) + 1)
+  pairs <- utils::combn(categories, 2)
+  members <- lapply(1:2, function(k) outer(pairs[k, ], categories, "=="))
+  list(
+    weights = t(members[[2]] - members[[1]])[-1, , drop = FALSE],
+    binds = function(rows) t(members[[1]] | members[[2]])[frame_response(fit$frame)[rows] + 1, , drop = FALSE],
+    ways = function(states) {
+      is_state <- function(value) !is.na(states) & states == value
+      is_beaten <- is_state(1) %*% members[[1]] + is_state(-1) %*% members[[2]] > 0
+      is_rival <- !is_beaten[, pairs[1, ], drop = FALSE] & !is_beaten[, pairs[2, ], drop = FALSE]
+      way <- is_beaten[, 1] - is_beaten[, -1, drop = FALSE]
+      list(way = way, is_open = array(rowSums(is.na(states) & is_rival) > 0, dim(way)))
+    }
+  )
 }
 
-#' The probability of each category, as targets
-#' @inheritParams coded_categories
+#' `nnet::multinom()`
+#' @inheritParams coded_factor
 #' @noRd
-category_targets <- function(fit) {
-  frame <- fit$frame
-  targets <- lapply(frame$category_codes, new_target, request = "probability", scale = "logit")
-  phrase <- paste("the probability of each category of", outcome_phrase(fit))
-  list(response = structure(targets, names = frame$categories, phrase = phrase))
+multinom_counterpart <- function(fit) {
+  rlang::check_installed("nnet")
+  arguments <- list(trace = FALSE, Hess = TRUE, MaxNWts = 1e5)
+  base <- call_on_frame(fit, quote(nnet::multinom), arguments, coded_factor(fit))
+  named <- function(x) stats::setNames(as.vector(x), names(fit$coefficients))
+  list(
+    fitter = "multinom", coefficients = named(t(stats::coef(base))),
+    errors = named(sqrt(diag(stats::vcov(base))))
+  )
 }
-
-#' The categories with their shares, for a heading
-#' @inheritParams coded_categories
-#' @noRd
-category_line <- function(fit) {
-  frame <- fit$frame
-  shares <- fit$shares[frame$category_codes + 1]
-  c(Categories = paste0(
-    frame$categories, " (", format_fixed(100 * shares, 1), "%)",
-    collapse = if (has_thresholds(fit)) " < " else ", "
-  ))
-}
-
-#' @export
-estimator.socreg_categorical <- function(fit) {
-  function(fit) {
-    counts <- response_table(fit)
-    empty <- coded_categories(fit)[-(counts$y + 1)]
-    if (length(empty) > 0) abort("bad_outcome", "No case is in the category {listing(empty)}.")
-    fit$shares <- counts$weights / sum(counts$weights)
-    estimate_limited(fit)
-  }
-}
-
-#' The rows that fit a categorical outcome's null model
-#' @inheritParams coded_categories
-#' @noRd
-condense_categories <- function(fit) {
-  list(y = seq_along(fit$shares) - 1, weights = fit$shares * fit$frame$total_weight)
-}
-
-#' One category drawn for each row
-#' @inheritParams coded_categories
-#' @param index Not used.
-#' @noRd
-draw_categories <- function(fit, index) {
-  probabilities <- row_fitted(fit, "response")
-  below <- probabilities %*% upper.tri(diag(ncol(probabilities)))
-  categories <- fit$frame$categories
-  drawn <- rowSums(stats::runif(nrow(below)) > below)
-  factor(categories[drawn], categories, ordered = has_thresholds(fit))
-}
-
-multinomial_kind <- list(
-  title = function(fit) "Multinomial logit regression",
-  starts = function(fit, model) {
-    odds <- log(fit$shares[-1] / fit$shares[1])
-    list(unlist(Map(index_start, list(fit), list(model), seq_along(odds), odds)))
-  },
-  condense = condense_categories, targets = category_targets, outcome = category_line,
-  statistics = function(fit) NULL, draw = draw_categories,
-  tests = function(fit) list("Hosmer-Lemeshow test" = hosmer_lemeshow_test)
-)

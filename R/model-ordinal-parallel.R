@@ -23,16 +23,16 @@
 #' @export
 proportional_odds_test <- function(fit, method = c("brant", "score")) {
   what <- "A test of proportional odds"
-  fit <- check_kind(fit, "socreg_ordinal", what, "ordinal models")
+  fit <- need(fit, "thresholds", what)
   check_estimator(fit, what)
   check_finite_fit(fit, what)
   method <- check_choice(method, c("brant", "score"))
-  slopes <- length(fit$indexes[[1]]$basis$kept)
-  if (slopes == 0 || length(fit$indexes) < 3) {
+  slopes <- length(fit$spec$indexes[[1]]$basis$kept)
+  if (slopes == 0 || length(fit$spec$indexes) < 3) {
     abort("invalid_statistic", "{what} needs a predictor, and three or more categories.")
   }
-  if ((slopes + 1) * length(fit$indexes) > column_limit) {
-    abort("too_many_columns", "{what} would need over {format_count(column_limit)} coefficients.")
+  if ((slopes + 1) * length(fit$spec$indexes) > most_columns) {
+    abort("too_many_columns", "{what} would need over {format_count(most_columns)} coefficients.")
   }
   splits <- split_fit(unclass(fit))
   null <- "each slope is the same at every threshold"
@@ -42,11 +42,10 @@ proportional_odds_test <- function(fit, method = c("brant", "score")) {
   check_likelihood_valid(fit, "The score test")
   # The same family reads a threshold for each row, with x'b moved inside it.
   model <- engine_model(splits)
-  model$family <- fit$family
-  model$indexes <- c(list(list(terms = list())), model$indexes)
-  totals <- engine_totals(model, splits$finite_solution, "expected", TRUE)
+  model <- with_indexes(model, c(list(list(terms = list())), model$indexes), fit$spec$family)
+  totals <- engine_totals(model, splits$solution$finite, "expected", TRUE)
   statistic <- sum(totals$gradient * invert(totals$information) %*% totals$gradient)
-  test <- test_result("Score", statistic, slopes * (length(splits$indexes) - 1))
+  test <- test_result("Score", statistic, slopes * (length(splits$spec$indexes) - 1))
   new_test(check_tested(test, fit), "Score test of parallel slopes", fit, null)
 }
 
@@ -56,12 +55,11 @@ proportional_odds_test <- function(fit, method = c("brant", "score")) {
 split_fit <- function(fit) {
   design <- with_intercept(fit_design(fit))
   slopes <- seq_along(fit_design(fit)$names)
-  thresholds <- fit$finite_solution[-slopes]
-  fit$indexes <- lapply(seq_along(thresholds), function(k) list(design = design, follows = k > 1))
-  fit$family <- paste0("splits_", fit$link)
-  fit$kind <- NULL
+  thresholds <- fit$solution$finite[-slopes]
+  fit$spec$indexes <- lapply(seq_along(thresholds), function(k) list(design = design, follows = k > 1))
+  fit$spec$family <- paste0("splits_", model_of(fit)$link_name)
   if (!is.null(fit$frame$offset)) fit$frame$offset <- -fit$frame$offset
-  fit$finite_solution <- unlist(lapply(thresholds, c, -fit$finite_solution[slopes]))
+  fit$solution$finite <- unlist(lapply(thresholds, c, -fit$solution$finite[slopes]))
   prepare_indexes(fit)
 }
 
@@ -73,7 +71,7 @@ split_fit <- function(fit) {
 brant_test <- function(fit, splits, null) {
   model <- engine_model(splits)
   solution <- maximise(
-    model, splits$finite_solution, splits$reach, fit$control, stop_when_flat = TRUE
+    model, splits$solution$finite, splits$solution$reach, fit$spec$control, stop_when_flat = TRUE
   )
   if (solution$status != "converged") {
     abort(
@@ -86,15 +84,15 @@ brant_test <- function(fit, splits, null) {
     splits, sub("expected", "model", fit$variance$type), fit$frame$cluster
   )
   if (!splits$variance$is_sandwich) {
-    meat <- engine_totals(model, splits$finite_solution, "expected", TRUE)$information
+    meat <- engine_totals(model, splits$solution$finite, "expected", TRUE)$information
     index <- coefficient_roles(splits)$index[estimated_columns(splits)]
     bread <- invert(meat * outer(index, index, "=="))
     splits$variance$working <- bread %*% meat %*% bread
   }
   design <- fit_design(splits)
-  differences <- cbind(-1, diag(length(splits$indexes) - 1))
+  differences <- cbind(-1, diag(length(splits$spec$indexes) - 1))
   test <- function(terms) {
-    columns <- intersect(which(design$term_of %in% terms), splits$indexes[[1]]$basis$kept)
+    columns <- intersect(which(design$term_of %in% terms), splits$spec$indexes[[1]]$basis$kept)
     wald(splits, kronecker(differences, diag(length(design$names))[columns, , drop = FALSE]))
   }
   terms <- predictor_terms(design)

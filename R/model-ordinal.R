@@ -26,14 +26,53 @@ fit_ordinal <- function(formula, data = NULL, ..., link = c("logit", "probit", "
                         weights = NULL, subset = NULL, na.action = getOption("na.action"),
                         offset = NULL, contrasts = NULL, weight_type = NULL, vcov = "model",
                         cluster = NULL, start = NULL, control = list()) {
-  check_dots(...)
+  request <- read_request("fit_ordinal", match.call(), environment(), parent.frame())
   link <- check_choice(link, c("logit", "probit", "cloglog"))
-  request <- read_request("fit_ordinal")
-  fit <- new_limited_fit(
-    request, "ordinal", paste0("ordinal_", link), c("socreg_ordinal", "socreg_categorical"),
-    function(frame) code_categories(frame, TRUE), control,
-    link = link
+  new_fit(request, paste0("ordinal_", link), start = start, control = control)
+}
+
+description_ordinal_logit <- function() {
+  note <- function(fit) "The odds are those of a higher category."
+  extend(ordinal_description("logit"), ratio = list(name = "Odds ratio", note = note))
+}
+description_ordinal_probit <- function() ordinal_description("probit")
+description_ordinal_cloglog <- function() ordinal_description("cloglog")
+
+#' The description of an ordinal model
+#' @param name String: the binary model whose link it has.
+#' @noRd
+ordinal_description <- function(name) {
+  link <- describe(name)$link()
+  extend(
+    categories_description(),
+    classes = "socreg_ordinal", family = paste0("ordinal_", name), can = c("thresholds", "link_scale"),
+    title = function(fit) paste("Ordered", tolower(describe(name)$link_title), "regression by maximum likelihood"),
+    code_outcome = function(frame, options) code_categories(frame, TRUE), link_name = name,
+    specify = without_intercept,
+    indexes = function(fit) {
+      categories <- fit$frame$categories
+      thresholds <- paste(categories[-length(categories)], categories[-1], sep = "|")
+      c(list(list(design = fit_design(fit), floats = TRUE)), lapply(thresholds, ancillary_index, title = "Thresholds"))
+    },
+    starts = function(fit, model) {
+      offset <- tally(model, fit$frame$offset %||% 0)
+      thresholds <- link$quantile(utils::head(cumsum(fit$solution$outcome), -1))
+      list(c(numeric(length(fit_design(fit)$names)), thresholds + offset$total / offset$weight))
+    },
+    margins = threshold_margins, targets = category_targets,
+    measures = function(fit) c(likelihood_r_squared(fit), latent_r_squared(fit, link$latent_variance)),
+    tests = c("proportional_odds_test", "link_test"), counterpart = polr_counterpart,
+    errors_differ = "polr finds its standard errors from numerical second derivatives, and socreg from exact ones.",
+    tidy_columns = function(fit) {
+      list(coef.type = ifelse(coefficient_roles(fit)$is_ancillary, "scale", "coefficient"))
+    }
   )
+}
+
+#' A new ordinal fit, whose thresholds take its intercept's place
+#' @param fit An unsolved fit.
+#' @noRd
+without_intercept <- function(fit) {
   design <- fit_design(fit)
   if (!design$intercept) {
     abort(
@@ -41,23 +80,29 @@ fit_ordinal <- function(formula, data = NULL, ..., link = c("logit", "probit", "
       i = "Remove {.code - 1} or {.code + 0} from the formula."
     )
   }
-  categories <- fit$frame$categories
-  thresholds <- paste(categories[-length(categories)], categories[-1], sep = "|")
-  slopes <- list(design = keep_terms(design, predictor_terms(design)))
-  finish_limited_fit(fit, c(list(slopes), lapply(thresholds, ancillary_index)), start)
+  respecify(fit, keep_terms(design, predictor_terms(design)))
 }
 
-ordinal_kind <- list(
-  title = function(fit) paste("Ordered", tolower(binary_links[[fit$link]]$title), "regression"),
-  starts = function(fit, model) {
-    cumulative <- utils::head(cumsum(fit$shares), -1)
-    offset <- tally(model, model$indexes[[1]]$offset %||% 0)
-    thresholds <- binary_links[[fit$link]]$quantile(cumulative) + offset$total / offset$weight
-    list(c(numeric(length(fit_design(fit)$names)), thresholds))
-  },
-  condense = condense_categories, targets = category_targets, outcome = category_line,
-  statistics = function(fit) NULL, draw = draw_categories,
-  tests = function(fit) {
-    list("Brant's test of parallel slopes" = proportional_odds_test, "Link test" = link_test)
-  }
-)
+#' An ordinal model's margins, as in `separate_margins()`: x'b less each threshold
+#' @param fit An ordinal fit.
+#' @noRd
+threshold_margins <- function(fit) {
+  count <- length(fit$spec$indexes) - 1
+  list(
+    weights = rbind(1, -diag(count)), binds = function(rows) matrix(TRUE, length(rows), count),
+    ways = function(states) separate_margins(fit)$ways(cbind(0, -states))
+  )
+}
+
+#' `MASS::polr()`
+#' @inheritParams coded_factor
+#' @noRd
+polr_counterpart <- function(fit) {
+  rlang::check_installed("MASS")
+  arguments <- list(Hess = TRUE, method = sub("logit", "logistic", model_of(fit)$link_name))
+  base <- call_on_frame(fit, quote(MASS::polr), arguments, coded_factor(fit))
+  list(
+    fitter = "polr", coefficients = c(base$coefficients, base$zeta),
+    errors = sqrt(diag(stats::vcov(base)))
+  )
+}

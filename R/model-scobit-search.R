@@ -6,31 +6,32 @@ alpha_grid <- c(-12, -10, -8, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 5, 12)
 # What a subsample must find a point's log likelihood to lack, to rule it out.
 implausible_deficit <- 15
 
+#' How far a change in log(alpha) takes the coefficients, which toward 0 grow like 1 / alpha
+#' @param change Number.
+#' @noRd
+alpha_pace <- function(change) {
+  if (change < 0) -expm1(-change) else change
+}
+
 #' The highest point of a scobit likelihood, and its rivals
 #' @param fit An unclassed scobit fit, at the logit's solution.
 #' @param start Numeric vector of the user's starting values, or `NULL`.
 #' @return As `choose_peak()`. Each climb has `where`: "inside", "zero" or "infinity".
 #' @noRd
 search_alpha <- function(fit, start) {
-  search <- new_search(fit)
-  origin <- c(fit$finite_solution, 0)
+  search <- new_search(fit, alpha_pace)
+  origin <- c(fit$solution$finite, 0)
   likely <- scout_alpha(search, origin)
   candidates <- if (is.null(likely$peak)) {
-    profile_candidates(search, walk_profile(search, likely$start %||% origin, likely$span))
+    span <- likely$span %||% range(alpha_grid)
+    is_beyond <- function(point, at) if (at > point$at) at > span[2] else at < span[1]
+    profile_candidates(search, walk_profile(search, likely$start %||% origin, alpha_grid, is_beyond))
   } else {
     list(likely$peak)
   }
   values <- vapply(candidates, function(x) x$value + (x$handicap %||% 0), 0)
   given <- if (!is.null(start)) climb_jointly(search, start)
   choose_peak(candidates[[which.max(values)]], candidates, if (isTRUE(given$is_peak)) given)
-}
-
-#' What each step of a search needs: the `model`, its `reach`, `control` and basis `map`
-#' @param fit An unclassed scobit fit with its bases.
-#' @noRd
-new_search <- function(fit) {
-  model <- engine_model(fit)
-  list(model = model, reach = fit$reach, control = fit$control, map = engine_basis_map(model))
 }
 
 #' What a subsample can settle, or `NULL` if the data are small
@@ -40,23 +41,17 @@ new_search <- function(fit) {
 #'   the plausible `span` of log(alpha) and a `start` within it.
 #' @noRd
 scout_alpha <- function(search, origin) {
-  rows <- length(used_rows(search$model))
-  every <- rows %/% max(20000, 200 * length(origin))
-  if (every < 4) {
+  sampled <- sampled_search(search, origin, 4)
+  if (is.null(sampled)) {
     return(NULL)
   }
-  sampled <- search
-  sampled$model$sample_every <- every
-  if (profile_point(sampled, origin)$status != "converged") {
-    return(NULL)
-  }
-  points <- walk_profile(sampled, origin)
+  points <- walk_profile(sampled, origin, alpha_grid)
   # Unequal weights make a subsample's likelihood noisier.
   weights <- search$model$weights %||% 1
   found <- tally(search$model, weights)
   values <- vapply(points, `[[`, 0, "value") * found$weight / found$total
   plausible <- which(values >= max(values) - implausible_deficit)
-  span <- vapply(points[range(plausible)], `[[`, 0, "log_alpha")
+  span <- vapply(points[range(plausible)], `[[`, 0, "at")
   top <- points[[which.max(values)]]
   if (all(abs(span) < 12) && sum(diff(sign(diff(c(-Inf, values[plausible], -Inf)))) < 0) == 1) {
     peak <- climb_jointly(search, top$coefficients, warm_up = TRUE)
@@ -65,66 +60,6 @@ scout_alpha <- function(search, origin) {
     }
   }
   list(span = span, start = top$coefficients)
-}
-
-#' The maximum at the log(alpha) in `start`, with the profile's slope there and
-#' the rate at which the coefficients change
-#' @inheritParams scout_alpha
-#' @param start Numeric vector.
-#' @noRd
-profile_point <- function(search, start) {
-  last <- length(start)
-  point <- maximise(search$model, start, search$reach, search$control, held = last)
-  information <- point$information
-  alpha <- nrow(information)
-  rate <- -invert(information[-alpha, -alpha, drop = FALSE]) %*% information[-alpha, alpha]
-  point$rate <- drop(search$map %*% c(if (anyNA(rate)) 0 * seq_along(rate) else rate, 1))
-  point$log_alpha <- start[last]
-  point$slope <- point$gradient[alpha]
-  point
-}
-
-#' The profile at another log(alpha), started from a point nearby
-#' @inheritParams scout_alpha
-#' @param point List from `profile_point()`.
-#' @param log_alpha Number.
-#' @noRd
-move_to <- function(search, point, log_alpha) {
-  change <- log_alpha - point$log_alpha
-  # Toward 0 the coefficients grow like 1 / alpha.
-  start <- point$coefficients + point$rate * if (change < 0) -expm1(-change) else change
-  start[length(start)] <- log_alpha
-  profile_point(search, start)
-}
-
-#' The profile on the grid, in order of log(alpha)
-#'
-#' It covers `span`, and goes further while the profile still rises.
-#' @inheritParams profile_point
-#' @param span Numeric vector of two values of log(alpha), or `NULL` for all.
-#' @noRd
-walk_profile <- function(search, start, span = NULL) {
-  span <- span %||% range(alpha_grid)
-  first <- profile_point(search, start)
-  points <- list(first)
-  for (way in c(-1, 1)) {
-    point <- first
-    ahead <- way * sort(way * alpha_grid[way * alpha_grid > way * first$log_alpha])
-    for (log_alpha in ahead) {
-      if (way * log_alpha > max(way * span) && way * point$slope < 0) break
-      point <- move_to(search, point, log_alpha)
-      if (point$status == "bad_start") break
-      points <- if (way < 0) c(list(point), points) else c(points, list(point))
-    }
-  }
-  points
-}
-
-#' Must the profile peak between two of its points?
-#' @param left,right Lists from `profile_point()`.
-#' @noRd
-has_peak_between <- function(left, right) {
-  if (right$value > left$value) right$slope < 0 else left$slope >= 0
 }
 
 #' A profile's peaks and rising ends
@@ -143,7 +78,7 @@ profile_candidates <- function(search, points) {
     end <- ends[[where]]
     # Near a limit, the slope in log(alpha) is also what remains to be gained.
     gain <- if (where == "zero") -end$slope else end$slope
-    if (abs(end$log_alpha) == max(alpha_grid) || gain >= 0) {
+    if (abs(end$at) == max(alpha_grid) || gain >= 0) {
       end$value <- end$value + gain
       end[c("where", "is_peak")] <- list(where, FALSE)
       # A peak that rounding alone sets above a limit is that limit.
@@ -174,8 +109,8 @@ climb_between <- function(search, left, right) {
   nearest <- if (left$value > right$value) left else right
   peak <- climb_jointly(search, nearest$coefficients)
   log_alpha <- peak$coefficients[length(peak$coefficients)]
-  if (peak$status == "converged" && log_alpha >= left$log_alpha - 1e-6 &&
-    log_alpha <= right$log_alpha + 1e-6) {
+  if (peak$status == "converged" && log_alpha >= left$at - 1e-6 &&
+    log_alpha <= right$at + 1e-6) {
     return(peak)
   }
   # Newton's steps leave a curved, flat ridge, so follow the profile instead.
@@ -183,6 +118,6 @@ climb_between <- function(search, left, right) {
     point <- move_to(search, nearest, log_alpha)
     if (isTRUE(point$value > nearest$value)) nearest <<- point
     if (is.finite(point$value)) -point$value else .Machine$double.xmax
-  }, c(left$log_alpha, right$log_alpha), tol = 1e-5)
+  }, c(left$at, right$at), tol = 1e-5)
   climb_jointly(search, nearest$coefficients)
 }

@@ -28,10 +28,7 @@
 #' plot(trace)
 #' @export
 ridge_trace <- function(fit, k = c(0, 0.002, 0.005, 1:9 / 100, 5:25 / 50)) {
-  fit <- check_kind(
-    fit, c("socreg_ols", "socreg_wls", "socreg_lpm", "socreg_shrunk"), "A ridge trace",
-    "linear models"
-  )
+  fit <- need(fit, "linear", "A ridge trace")
   if (!is.numeric(k) || length(k) == 0 || !all(is.finite(k) & k >= 0)) {
     abort("bad_argument", "{.arg k} must be numbers, 0 or more.")
   }
@@ -81,4 +78,34 @@ print.socreg_ridge_trace <- function(x, ...) {
     paste0("Suggested k (Hoerl, Kennard and Baldwin): ", format(suggested[["hkb"]], digits = 4))
   )
   invisible(x)
+}
+
+#' The working of a ridge or components fit
+#' @inheritParams show_work
+#' @noRd
+shrinkage_work <- function(fit) {
+  parts <- principal_components(fit)
+  slopes <- seq_along(parts$d)
+  correlation <- stats::cov2cor(crossprod(parts$root))
+  dimnames(correlation) <- rep(list(c(parts$names, "y")), 2)
+  vectors <- rbind(parts$d^2, parts$v)
+  dimnames(vectors) <- list(c("Eigenvalue", parts$names), slopes)
+  solution <- cbind(
+    r = correlation[slopes, -slopes], Standardized = standardized_slopes(fit)[-1],
+    "SD of y / SD of x" = 1 / fit$solution$sd_ratios[-1], b = fit$coefficients[-1]
+  )
+  rownames(solution) <- parts$names
+  rule <- if (is.null(fit$solution$k)) {
+    "the sum of u u'r / eigenvalue over the components kept"
+  } else {
+    "(R + kI)^-1 r"
+  }
+  list(correlation = correlation, solution = solution, blocks = list(
+    matrix_lines("R, the predictors' correlations", correlation[slopes, slopes, drop = FALSE]),
+    if (is.null(fit$solution$k)) matrix_lines("Its eigenvalues and eigenvectors u", vectors),
+    matrix_lines(
+      paste0("With r the correlations with y, the standardized coefficients are ", rule, "."),
+      solution
+    )
+  ))
 }

@@ -33,10 +33,8 @@
 fit_ridge <- function(formula, data = NULL, ..., k = NULL, weights = NULL, subset = NULL,
                       na.action = getOption("na.action"), offset = NULL, contrasts = NULL,
                       weight_type = NULL, vcov = "model", cluster = NULL) {
-  check_dots(...)
-  request <- read_request("fit_ridge")
-  setting <- list(k = if (!is.null(k)) check_number(k, 0))
-  finish_fit(new_linear_fit(request, c("socreg_ridge", "socreg_shrunk"), 1e-7, setting = setting))
+  request <- read_request("fit_ridge", match.call(), environment(), parent.frame())
+  new_fit(request, "ridge", list(tol = rank_tolerance, k = if (!is.null(k)) check_number(k, 0)))
 }
 
 #' @rdname fit_ridge
@@ -44,15 +42,46 @@ fit_ridge <- function(formula, data = NULL, ..., k = NULL, weights = NULL, subse
 fit_pcr <- function(formula, data = NULL, ..., drop = 1, weights = NULL, subset = NULL,
                     na.action = getOption("na.action"), offset = NULL, contrasts = NULL,
                     weight_type = NULL, vcov = "model", cluster = NULL) {
-  check_dots(...)
-  request <- read_request("fit_pcr")
-  setting <- list(drop = check_number(drop, 0, whole = TRUE))
-  finish_fit(new_linear_fit(request, c("socreg_pcr", "socreg_shrunk"), 1e-7, setting = setting))
+  request <- read_request("fit_pcr", match.call(), environment(), parent.frame())
+  new_fit(request, "pcr", list(tol = rank_tolerance, drop = check_number(drop, 0, whole = TRUE)))
 }
 
-#' @export
-estimator.socreg_shrunk <- function(fit) {
-  estimate_shrunk
+description_ridge <- function() {
+  linear_description(
+    c("socreg_ridge", "socreg_shrunk"),
+    cannot = c("inference", "likelihood", "ordinary", "restart"), estimate = estimate_shrunk,
+    title = function(fit) {
+      paste0(
+        "Ridge regression with k = ", format(fit$solution$k, digits = 4),
+        if (is.null(fit$spec$options$k)) ", by Hoerl, Kennard and Baldwin's rule"
+      )
+    },
+    classical = function(fit, model, bread) list(working = fit$solution$shrinkage$variance, df = fit$solution$df.residual),
+    statistics = function(fit) {
+      c(
+        paste0(
+          "R-squared = ", format_fixed(linear_r_squared(fit)[["r2"]]),
+          ", largest VIF = ", format_fixed(max(fit$solution$vif))
+        ),
+        "These estimates are biased on purpose, so they have no p-values."
+      )
+    },
+    work = function(fit, guess, rows) shrinkage_work(fit), vif = function(fit) fit$solution$vif
+  )
+}
+
+description_pcr <- function() {
+  extend(
+    replace(description_ridge(), "classes", list(c("socreg_shrunk", "socreg_linear"))),
+    classes = "socreg_pcr",
+    title = function(fit) {
+      kept <- fit$solution$components$kept
+      paste("Principal components regression on", length(kept) - fit$spec$options$drop, "of", length(kept), "components")
+    },
+    details = function(fit) {
+      c("The regression on each component, in the outcome's units", table_lines(fit$solution$components))
+    }
+  )
 }
 
 #' The principal components of a linear fit's slope columns
@@ -114,43 +143,41 @@ suggested_k <- function(parts) {
   )
 }
 
-#' What stands for 1 over each eigenvalue, under a fit's setting
+#' What stands for 1 over each eigenvalue, under a fit's options
 #' @inheritParams shrink
-#' @param setting List with `k` or `drop`.
+#' @param options List with `k` or `drop`.
 #' @noRd
-eigenvalue_inverses <- function(parts, setting) {
+eigenvalue_inverses <- function(parts, options) {
   p <- length(parts$d)
-  if (is.null(setting$drop)) {
-    if (!is.finite(setting$k)) {
+  if (is.null(options$drop)) {
+    if (!is.finite(options$k)) {
       abort(
         "bad_argument", "There are too few rows to suggest {.arg k}.", i = "Give a value for it."
       )
     }
-    return(1 / (parts$d^2 + setting$k))
+    return(1 / (parts$d^2 + options$k))
   }
-  if (setting$drop >= p) {
+  if (options$drop >= p) {
     abort("bad_argument", "{.arg drop} must be less than {p}, the number of components.")
   }
-  ifelse(seq_len(p) <= p - setting$drop, parts$d^-2, 0)
+  ifelse(seq_len(p) <= p - options$drop, parts$d^-2, 0)
 }
 
 #' Estimate a ridge or components model
 #' @param fit An unclassed fit.
 #' @noRd
 estimate_shrunk <- function(fit) {
-  fit$shrinkage <- NULL
   fit <- estimate_least_squares(fit)
   parts <- principal_components(fit)
-  setting <- fit$setting
-  is_suggested <- is.null(setting$drop) && is.null(setting$k)
-  if (is_suggested) setting$k <- suggested_k(parts)[["hkb"]]
-  found <- shrink(parts, eigenvalue_inverses(parts, setting))
+  options <- fit$spec$options
+  if (is.null(options$drop)) options$k <- options$k %||% suggested_k(parts)[["hkb"]]
+  found <- shrink(parts, eigenvalue_inverses(parts, options))
   slopes <- seq_along(parts$d)
   lengths <- parts$lengths[slopes]
   b <- found$standardized * parts$lengths[-slopes] / lengths
   # Working columns centred on their means leave the intercept uncorrelated.
-  fit$indexes[[1]]$basis <- plain_basis(c(0, parts$means[slopes]))
-  df <- fit$df.residual
+  fit$spec$indexes[[1]]$basis <- plain_basis(c(0, parts$means[slopes]))
+  df <- fit$solution$df.residual
   error_variance <- mean_square_error(fit)
   fit <- set_coefficients(fit, c(parts$means[-slopes] - sum(b * parts$means[slopes]), b))
   spectral <- function(values) {
@@ -158,21 +185,19 @@ estimate_shrunk <- function(fit) {
     matrix[-1, -1] <- tcrossprod(sweep(parts$v / lengths, 2, sqrt(values), "*"))
     matrix
   }
-  fit$bread <- spectral(found$inverses)
-  fit$df.residual <- df
-  fit$deviance <- found$error_share * fit$null.deviance
-  fit$dependencies <- matrix(0, length(b) + 1, 0)
-  fit$sequential_squares <- NULL
-  fit$shrinkage <- c(setting, list(
-    is_suggested = is_suggested, variance = error_variance * spectral((found$inverses * parts$d)^2)
-  ))
-  fit$vif <- found$vif
-  if (is.null(setting$drop)) {
-    fit$k <- setting$k
+  fit$solution$bread <- spectral(found$inverses)
+  fit$solution$df.residual <- df
+  fit$solution$deviance <- found$error_share * fit$solution$null.deviance
+  fit$solution$dependencies <- matrix(0, length(b) + 1, 0)
+  fit$solution$sequential_squares <- NULL
+  fit$solution$shrinkage <- list(variance = error_variance * spectral((found$inverses * parts$d)^2))
+  fit$solution$vif <- found$vif
+  if (is.null(options$drop)) {
+    fit$solution$k <- options$k
   } else {
-    fit$components <- component_table(fit, parts, found)
+    fit$solution$components <- component_table(fit, parts, found)
   }
-  if (!is.null(fit$unweighted_squares)) fit$unweighted_squares <- unweighted_squares(fit)
+  if (!is.null(fit$solution$unweighted_squares)) fit$solution$unweighted_squares <- unweighted_squares(fit)
   fit
 }
 
@@ -188,34 +213,4 @@ component_table <- function(fit, parts, found) {
     component = seq_along(d), eigenvalue = parts$d^2, estimate = sd * parts$scores / d,
     std.error = sd * sqrt(parts$error_share / parts$df) / d, kept = found$inverses > 0
   )
-}
-
-#' @export
-model_title.socreg_shrunk <- function(fit) {
-  setting <- fit$shrinkage
-  if (is.null(setting$drop)) {
-    paste0(
-      "Ridge regression with k = ", format(setting$k, digits = 4),
-      if (setting$is_suggested) ", by Hoerl, Kennard and Baldwin's rule"
-    )
-  } else {
-    total <- nrow(fit$components)
-    paste("Principal components regression on", total - setting$drop, "of", total, "components")
-  }
-}
-
-#' @export
-statistic_lines.socreg_shrunk <- function(fit) {
-  c(
-    paste0(
-      "R-squared = ", format_fixed(linear_r_squared(fit)[["r2"]]),
-      ", largest VIF = ", format_fixed(max(fit$vif))
-    ),
-    "These estimates are biased on purpose, so they have no p-values."
-  )
-}
-
-#' @export
-detail_lines.socreg_pcr <- function(fit) {
-  c("The regression on each component, in the outcome's units", table_lines(fit$components))
 }

@@ -19,7 +19,7 @@
 #'   or sampling weights may be given as well.
 #'
 #'   The R-squared that [lm()] prints for a weighted fit describes the weighted
-#'   data, and is usually too high. The printout gives first
+#'   data, and is usually too high. The printout gives ols
 #'   \eqn{1 - \sum (y - x'b)^2 / \sum (y - \bar y)^2}, which is in the outcome's
 #'   own units (Willett and Singer 1988), and then `lm`'s.
 #' @references DeMaris (2004), chapter 6.
@@ -40,68 +40,75 @@ fit_wls <- function(formula, data = NULL, ..., weights = NULL, variance = NULL,
                     groups = NULL, subset = NULL, na.action = getOption("na.action"),
                     offset = NULL, contrasts = NULL, weight_type = NULL, vcov = "model",
                     cluster = NULL, tol = 1e-7) {
-  check_dots(...)
-  request <- read_request("fit_wls")
+  request <- read_request("fit_wls", match.call(), environment(), parent.frame())
   request$default_weight_type <- "precision"
   request$parts <- Filter(Negate(is.null), list(variance = variance, groups = groups))
   Map(check_one_sided, request$parts, names(request$parts))
-  fit <- new_linear_fit(request, "socreg_wls", tol)
+  new_fit(request, "wls", list(tol = check_number(tol, 0, 0.1)))
+}
+
+description_wls <- function() {
+  linear_description(
+    "socreg_wls",
+    specify = check_weighting, details = weighting_lines, new_precisions = estimated_precisions,
+    reweigh = function(fit) {
+      if (is.null(fit$spec$parts)) fit else reweigh(fit, if (is.null(fit$spec$parts$groups)) variance_model else group_weights)
+    }
+  )
+}
+
+#' A new fit that has exactly one source of precision weights
+#' @param fit An unsolved fit.
+#' @noRd
+check_weighting <- function(fit) {
   type <- fit$frame$weight_type
-  if (length(fit$parts) + identical(type, "precision") > 1 || length(c(fit$parts, type)) == 0) {
+  if (length(fit$spec$parts) + identical(type, "precision") > 1 || length(c(fit$spec$parts, type)) == 0) {
     abort(
       "bad_weights",
       "{.fn fit_wls} needs one of {.arg weights}, {.arg variance} and {.arg groups}.",
       i = "Without weights, use {.fn fit_ols}."
     )
   }
-  if (length(fit$parts) > 0 && length(fit$parts[[1]]$offsets) > 0) {
+  if (length(fit$spec$parts) > 0 && length(fit$spec$parts[[1]]$offsets) > 0) {
     abort(
-      "bad_formula", "{.arg {names(fit$parts)}} takes no offset.",
+      "bad_formula", "{.arg {names(fit$spec$parts)}} takes no offset.",
       i = "For a variance that is proportional to z, use {.code weights = 1 / z}."
     )
   }
-  if (length(fit$parts) > 0) fit$weighting <- list(kind = names(fit$parts))
-  finish_fit(estimate_weights(fit))
+  fit
 }
 
-#' A fit with the precision weights that its `weighting` asks for
-#' @param fit An unfinished least squares fit.
+#' A fit with precision weights that are estimated from its ordinary fit
+#' @param fit An unsolved least squares fit.
+#' @param weigh Function of that ordinary fit. It gives the `precisions`, a `phrase` that
+#'   says what they are, and any details.
 #' @noRd
-estimate_weights <- function(fit) {
-  kind <- fit$weighting$kind
-  if (is.null(kind)) {
-    return(fit)
-  }
-  first <- guard_overflow(fit$frame, estimate_least_squares(unclass(fit)))
-  found <- switch(kind,
-    variance = variance_model(first),
-    groups = group_weights(first),
-    probability = probability_weights(first)
-  )
+reweigh <- function(fit, weigh) {
+  found <- weigh(estimate_least_squares(fit))
   fit$frame <- add_precisions(fit$frame, found$precisions)
-  fit$weighting <- c(list(kind = kind), found[names(found) != "precisions"])
+  fit$frame$weighting <- found[names(found) != "precisions"]
   fit
 }
 
 #' The exponential model of the error variance, and its weights
-#' @param first An unclassed OLS fit.
+#' @param ols An unclassed OLS fit.
 #' @noRd
-variance_model <- function(first) {
-  frame <- first$frame
-  design <- first$parts$variance
-  residuals <- row_residuals(first, "response")
-  rounding <- 1e-13 * abs(row_response(frame)) + 1e-10 * sqrt(first$null.deviance / frame$n)
+variance_model <- function(ols) {
+  frame <- ols$frame
+  design <- ols$spec$parts$variance
+  residuals <- row_residuals(ols, "response")
+  rounding <- 1e-13 * abs(row_response(frame)) + 1e-10 * sqrt(ols$solution$null.deviance / frame$n)
   usable <- abs(residuals) > rounding
   logs <- over_data_rows(log(residuals^2), frame)
-  model <- linear_model(engine_model(first), engine_terms(design, frame), logs)
+  model <- linear_model(engine_model(ols), engine_terms(design, frame), logs)
   whole <- model
-  if (!all(usable)) model$rows <- used_rows(frame)[usable]
+  if (!all(usable)) model <- on_rows(model, used_rows(frame)[usable])
   cases <- tally(model, 1, frame_counts(frame))$weight
   if (cases == 0) {
     abort("bad_weights", "The model fits exactly, so there is no error variance to model.")
   }
-  solved <- engine_least_squares(model, first$tol)
-  model$indexes[[1]]$basis <- solved$basis
+  solved <- engine_least_squares(model, ols$spec$options$tol)
+  model <- linear_model(model, index_terms(model), basis = solved$basis)
   df <- cases - length(solved$basis$kept)
   errors <- sqrt(diag(engine_model_covariance(model, solved$bread)) * solved$residual_squares / df)
   is_kept <- seq_along(errors) %in% solved$basis$kept
@@ -120,12 +127,11 @@ variance_model <- function(first) {
 #' @noRd
 group_errors <- function(fit, groups) {
   frame <- fit$frame
-  model <- engine_model(fit)
-  model$indexes[[1]]$basis <- NULL
+  whole <- without_bases(engine_model(fit))
   rows <- weighted_rows(frame)
   found <- vapply(split(rows, groups[rows]), function(own) {
-    model$rows <- own
-    solved <- engine_least_squares(model, fit$tol)
+    model <- on_rows(whole, own)
+    solved <- engine_least_squares(model, fit$spec$options$tol)
     n <- tally(model, 1, frame_counts(frame))$weight
     scale <- if (has_sampling_weights(fit)) n / tally(model, 1)$weight else 1
     is_exact <- solved$residual_squares <= 1e-24 * solved$total_squares
@@ -149,10 +155,10 @@ group_errors <- function(fit, groups) {
 #' Each group's error variance, and its weights
 #' @inheritParams variance_model
 #' @noRd
-group_weights <- function(first) {
-  frame <- first$frame
-  groups <- group_factor(frame$variables[design_positions(first$parts$groups)], frame)
-  table <- group_errors(first, groups)
+group_weights <- function(ols) {
+  frame <- ols$frame
+  groups <- group_factor(frame$variables[design_positions(ols$spec$parts$groups)], frame)
+  table <- group_errors(ols, groups)
   list(
     precisions = 1 / table$mse[take_rows(groups, frame$rows)], groups = table,
     phrase = paste("1 over the MSE of each", attr(groups, "name"), "group's own fit")
@@ -164,13 +170,13 @@ group_weights <- function(first) {
 #' @param newdata Data frame.
 #' @noRd
 estimated_precisions <- function(fit, newdata) {
-  weighting <- fit$weighting
-  design <- fit$parts[[weighting$kind %||% "none"]]
+  weighting <- fit$frame$weighting
+  design <- fit$spec$parts[[1]]
   if (is.null(design)) {
     return(NULL)
   }
   frame <- new_frame(fit, newdata, design_positions(design))
-  if (weighting$kind == "groups") {
+  if (!is.null(weighting$groups)) {
     labels <- lapply(frame$variables[design_positions(design)], as.character)
     return(
       1 / weighting$groups$mse[match(do.call(paste, c(labels, sep = ", ")), weighting$groups$group)]
@@ -181,9 +187,11 @@ estimated_precisions <- function(fit, newdata) {
   over_new_rows(exp(-row_values(model, slopes, "index")), frame)
 }
 
-#' @export
-detail_lines.socreg_wls <- function(fit) {
-  weighting <- fit$weighting
+#' The table of a fit's variance model, or of its groups
+#' @param fit A fit.
+#' @noRd
+weighting_lines <- function(fit) {
+  weighting <- fit$frame$weighting
   if (!is.null(weighting$groups)) {
     return(table_lines(cbind(weighting$groups, weight = 1 / weighting$groups$mse)))
   }

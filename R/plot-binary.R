@@ -4,8 +4,8 @@
 #' probability, beside its density, which is that curve's slope. Compare the book's
 #' Figures 7.1 and 7.2.
 #'
-#' @param links Character vector: any of `"logit"`, `"probit"`, `"cloglog"` and
-#'   `"scobit"`.
+#' @param links Character vector: any of `"logit"`, `"probit"`, `"cloglog"`,
+#'   `"loglog"` and `"scobit"`.
 #' @param alpha Numeric vector: scobit's values of alpha, each with its own curve.
 #' @param standardize Logical: give every latent error mean 0 and variance 1, so that
 #'   only the shapes differ?
@@ -19,19 +19,21 @@
 #' @export
 plot_links <- function(links = c("logit", "probit", "cloglog", "scobit"), alpha = c(0.3, 3),
                        standardize = FALSE, ...) {
-  links <- vapply(links, check_choice, "", names(binary_links), "links")
+  links <- vapply(links, check_choice, "", names(binary_links()), "links")
   if (length(links) == 0 || !is.numeric(alpha) || length(alpha) == 0 ||
     !all(is.finite(alpha) & alpha > 0)) {
     abort("bad_argument", "Give at least one link, and positive numbers for {.arg alpha}.")
   }
   index <- seq(-6, 6, by = 0.05) * if (check_flag(standardize)) 2 / 3 else 1
   curves <- do.call(rbind, lapply(unname(links), function(name) {
-    do.call(rbind, lapply(if (name == "scobit") alpha else 1, function(alpha) {
-      link <- link_functions(name, alpha)
+    description <- binary_links()[[name]]
+    has_shape <- is.null(description$can$link_scale)
+    do.call(rbind, lapply(if (has_shape) alpha else 1, function(alpha) {
+      link <- description$link(NULL, alpha)
       sd <- if (standardize) sqrt(link$latent_variance) else 1
       at <- sd * index + standardize * link$latent_mean
       data.frame(
-        link = if (name == "scobit") paste("scobit, alpha =", format(alpha)) else name, index,
+        link = if (has_shape) paste0(name, ", alpha = ", format(alpha)) else name, index,
         density = sd * link$density(at), probability = link$probability(at)
       )
     }))

@@ -17,13 +17,13 @@
 #' @export
 plot_counts <- function(fit, counts = NULL, ...) {
   fits <- if (is.list(fit) && !is.object(fit) && length(fit) > 0) fit else list(Predicted = fit)
-  fits <- lapply(fits, check_kind, "socreg_count", "A plot of counts", "count models")
+  fits <- lapply(fits, need, "counts", "A plot of counts")
   titles <- model_titles(fits)
   tallies <- response_table(fits[[1]])
   shares <- tallies$weights / sum(tallies$weights)
   if (is.null(counts)) {
     top <- max(tallies$y[min(which(cumsum(shares) >= 0.99))], 4)
-    lowest <- as.numeric(fits[[1]]$zeros == "truncated")
+    lowest <- least_count(fits[[1]])
     counts <- seq(if (top > 100) tallies$y[1] else lowest, top)
     counts <- utils::head(counts, 101)
   }

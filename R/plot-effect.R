@@ -81,7 +81,7 @@ effect_curves <- function(fit, variable, by, at, others, level, type = "response
       found <- suppressWarnings(
         predict_rows(fit, frame, target, TRUE, TRUE), "socreg_not_estimable"
       )
-      cbind(found$estimate, prediction_limits(fit, frame, found, target, level %||% 0.95))
+      cbind(found$estimate, prediction_interval(fit, frame, found, target, level %||% 0.95))
     }))
   } else {
     means <- adjusted_means(
@@ -90,7 +90,7 @@ effect_curves <- function(fit, variable, by, at, others, level, type = "response
     values <- cbind(means$estimate, means$conf.low %||% NA, means$conf.high %||% NA)
     values <- values[order(rep(seq_along(targets), nrow(grid))), , drop = FALSE]
   }
-  if (is.null(level) || !is.null(fit$shrinkage)) values[, 2:3] <- NA
+  if (is.null(level) || !can(fit, "inference")) values[, 2:3] <- NA
   if (!is.null(names(targets))) series <- c(list(rep(names(targets), each = nrow(grid))), series)
   data.frame(
     series = if (length(series) > 0) do.call(paste, c(series, sep = ", ")) else "",

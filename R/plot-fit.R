@@ -57,7 +57,7 @@ plot.socreg_fit <- function(x, which = NULL, terms = NULL, labels = 3, groups = 
     "which"
   )
   invisible(switch(which,
-    fit = if (is.null(fit$frame$categories)) {
+    fit = if (!can(fit, "categories")) {
       plot_scatter(fit, level, dots)
     } else {
       plot_effect(fit, level = level, ...)
@@ -67,9 +67,9 @@ plot.socreg_fit <- function(x, which = NULL, terms = NULL, labels = 3, groups = 
     quantile = plot_quantiles(fit, labels, dots),
     partial = plot_partial(fit, terms, labels, dots),
     influence = plot_influence(fit, labels, dots),
-    binned = plot_binned(check_binary(fit, "A binned residual plot"), groups, dots),
+    binned = plot_binned(need(fit, "binary", "A binned residual plot"), groups, dots),
     calibration = plot_calibration(
-      check_binary(fit, "A calibration plot"), groups %||% 10, level, dots
+      need(fit, "binary", "A calibration plot"), groups %||% 10, level, dots
     ),
     roc = plot(discrimination(fit, level), ...)
   ))
@@ -79,11 +79,11 @@ plot.socreg_fit <- function(x, which = NULL, terms = NULL, labels = 3, groups = 
 #' @param fit A fit.
 #' @noRd
 default_plot <- function(fit) {
-  if (inherits(fit, "socreg_count")) {
+  if (can(fit, "counts")) {
     "counts"
-  } else if (length(list_foci(fit)) == 1 || !is.null(fit$frame$categories)) {
+  } else if (length(list_foci(fit)) == 1 || can(fit, "categories")) {
     "fit"
-  } else if (inherits(fit, "socreg_binary")) {
+  } else if (can(fit, "binary_link")) {
     "binned"
   } else {
     "residuals"
@@ -119,7 +119,7 @@ plot_scatter <- function(fit, level, dots) {
   if (!is.null(focus$levels)) place <- place + (seq_along(place) * 0.618034) %% 1 * 0.3 - 0.15
   dots <- c(list(main = paste0("Fitted values with their ", 100 * level, "% interval")), dots)
   draw_curves(curve, focus, read_targets(fit), dots, cases$y, function() {
-    if (nrow(cases) <= 100 && is_least_squares(fit) && is.null(focus$levels)) {
+    if (nrow(cases) <= 100 && can(fit, "squares") && is.null(focus$levels)) {
       graphics::segments(place, cases$y, place, cases$fitted, col = series_colours[3], lty = 2)
     }
     draw_points(
@@ -135,7 +135,7 @@ plot_scatter <- function(fit, level, dots) {
 #' @noRd
 plot_residuals <- function(fit, labels, dots) {
   frame <- fit$frame
-  if (!is.null(frame$categories)) {
+  if (can(fit, "categories")) {
     abort(
       "invalid_statistic", "Categories have no single residual to plot.",
       i = "Use {.fn plot_effect}."
@@ -175,9 +175,7 @@ trend <- function(x, y) {
 #' @inheritParams plot_residuals
 #' @noRd
 plot_quantiles <- function(fit, labels, dots) {
-  parts <- influence_parts(check_kind(
-    fit, "socreg_linear", "A normal quantile plot", "least squares"
-  ))
+  parts <- influence_parts(need(fit, "squares", "A normal quantile plot"))
   residual <- case_measures(parts)$studentized
   sorted <- order(residual, na.last = NA, method = "radix")
   counts <- frame_counts(fit$frame)[parts$rows][sorted]
@@ -229,7 +227,7 @@ plot_influence <- function(fit, labels, dots) {
 #' @param terms Character vector, or `NULL`.
 #' @noRd
 plot_partial <- function(fit, terms, labels, dots) {
-  fit <- check_linear(fit, "A partial regression plot")
+  fit <- need(fit, "ordinary", "A partial regression plot")
   names <- names(fit$coefficients)
   slopes <- setdiff(estimated_columns(fit), which(fit_design(fit)$intercept))
   columns <- if (is.null(terms)) utils::head(slopes, 9) else check_coefficients(terms, names)
@@ -237,8 +235,8 @@ plot_partial <- function(fit, terms, labels, dots) {
     abort("bad_argument", "A partial regression plot needs a coefficient that is not aliased.")
   }
   model <- engine_model(fit, rows = weighted_rows(fit$frame))
-  unscaled <- engine_model_covariance(model, fit$bread)
-  residuals <- row_values(model, fit$finite_solution, "slope", "observed")
+  unscaled <- engine_model_covariance(model, fit$solution$bread)
+  residuals <- row_values(model, fit$solution$finite, "slope", "observed")
   rows <- row_labels(fit$frame, model$rows)
   panels <- in_panels(length(columns), lapply(columns, function(j) {
     # A column of the inverse cross-products gives what the others leave of this one.

@@ -83,7 +83,7 @@ coefficient_labels <- function(fit, labels) {
   frame <- fit$frame
   roles <- coefficient_roles(fit)
   for (k in equations(fit)) {
-    index <- fit$indexes[[k]]
+    index <- fit$spec$indexes[[k]]
     prefix <- if (!is.null(index$prefix)) sub("[:_]$", ": ", index$prefix) else ""
     shown[which(roles$index == k)] <- sprintf(
       "%s%s", prefix, column_labels(index$design, frame, labels)
@@ -207,10 +207,10 @@ table_statistics <- function(fit) {
     stats::setNames(format_fixed(measures), r_squared_labels[names(measures)]),
     N = format_count(fit$frame$n)
   )
-  if (!is_least_squares(fit) && has_likelihood(fit)) {
-    cells[["Log likelihood"]] <- format_fixed(fit$log_likelihood)
+  if (!can(fit, "squares") && has_likelihood(fit)) {
+    cells[["Log likelihood"]] <- format_fixed(fit$solution$log_likelihood)
   }
-  test <- if (is.null(fit$shrinkage)) model_test(fit)
+  test <- if (can(fit, "inference")) model_test(fit)
   if (!is.null(test) && !is.na(test$statistic)) {
     cells[[test$name]] <- paste0(format_fixed(test$statistic), stars_for(test$p.value))
     cells[["df"]] <- toString(vapply(test$df, format_df, ""))
@@ -236,14 +236,10 @@ table_notes <- function(fits, titles) {
   is_same <- vapply(fits, function(fit) {
     same_rows(fit$frame, fits[[1]]$frame) && fit$frame$n_rows == fits[[1]]$frame$n_rows
   }, NA)
-  is_biased <- vapply(fits, inherits, NA, "socreg_shrunk")
+  is_biased <- !vapply(fits, can, NA, "inference")
   unname(c(
     describe("Outcome", lapply(fits, outcome_phrase)),
-    describe("Zero part", lapply(fits, function(fit) {
-      if (identical(fit$kind, "count") && length(equations(fit)) > 1) {
-        tolower(fit$indexes[[2]]$title)
-      }
-    })),
+    describe("Zero part", lapply(fits, function(fit) model_of(fit)$table_note(fit))),
     describe(
       "Weights",
       lapply(fits, function(fit) if (!is.null(fit$frame$weight_type)) weights_phrase(fit))

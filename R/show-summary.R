@@ -21,7 +21,7 @@
 #' coef(summary(fit))
 #' @export
 summary.socreg_fit <- function(object, level = 0.95, ...) {
-  check_dots(...)
+  check_dots(summary.socreg_fit, ...)
   object <- check_fit(object)
   fit <- unclass(object)
   aliased <- logical(length(fit$coefficients))
@@ -30,21 +30,21 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
   summary <- list(
     fit = object, level = check_level(level), call = fit$call,
     coefficients = coefficient_table(fit)[!aliased, , drop = FALSE],
-    aliased = aliased, df = c(fit$rank, fit$df.residual, length(aliased))
+    aliased = aliased, df = c(fit$solution$rank, fit$solution$df.residual, length(aliased))
   )
-  if (is_least_squares(fit)) {
+  if (can(fit, "squares")) {
     r2 <- linear_r_squared(fit)
     test <- model_test(fit)
     summary <- c(summary, list(
       standardized = standardized_slopes(fit), sigma = sqrt(mean_square_error(fit)),
       r.squared = r2[["r2"]], adj.r.squared = r2[["adjusted"]],
-      fstatistic = if (test$df[1] > 0 && is.null(fit$shrinkage)) {
+      fstatistic = if (test$df[1] > 0 && can(fit, "inference")) {
         c(value = test$statistic, numdf = test$df[1], dendf = test$df[2])
       }
     ))
   } else {
     shared <- c("deviance", "null.deviance", "df.residual", "df.null", "iter", "sigma")
-    summary <- c(summary, fit[names(fit) %in% shared])
+    summary <- c(summary, fit$solution[intersect(shared, names(fit$solution))])
   }
   class(summary) <- "socreg_summary"
   summary
@@ -54,25 +54,26 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
 print.socreg_summary <- function(x, digits = 3, ...) {
   fit <- check_fit(x$fit)
   do.call(print_blocks, c(
-    list(heading_lines(fit), coefficient_lines(fit, digits, if (is.null(fit$shrinkage)) x$level)),
-    list(wrap(statistic_lines(fit), exdent = 2), detail_lines(fit)),
-    if (is.null(fit$shrinkage)) c(summary_blocks(fit), judgement_blocks(fit)),
+    list(heading_lines(fit), coefficient_lines(fit, digits, if (can(fit, "inference")) x$level)),
+    list(wrap(model_of(fit)$statistics(fit), exdent = 2), model_of(fit)$details(fit)),
+    if (can(fit, "inference")) {
+      c(
+        if (can(fit, "contrasts")) term_blocks(fit),
+        if (can(fit, "squares")) squares_blocks(fit) else if (can(fit, "likelihood")) likelihood_blocks(fit),
+        judgement_blocks(fit)
+      )
+    },
     list(note_lines(fit))
   ))
   invisible(x)
 }
 
-#' The groups of lines that a summary adds to a printout
+#' The groups of lines that a summary adds for least squares
 #' @param fit A fit.
 #' @noRd
-summary_blocks <- function(fit) {
-  UseMethod("summary_blocks")
-}
-
-#' @export
-summary_blocks.socreg_linear <- function(fit) {
-  squares <- c(fit$null.deviance - fit$deviance, fit$deviance, fit$null.deviance)
-  df <- c(fit$df.null - fit$df.residual, fit$df.residual, fit$df.null)
+squares_blocks <- function(fit) {
+  squares <- c(fit$solution$null.deviance - fit$solution$deviance, fit$solution$deviance, fit$solution$null.deviance)
+  df <- c(fit$solution$df.null - fit$solution$df.residual, fit$solution$df.residual, fit$solution$df.null)
   decimals <- if (squares[3] >= 1e7) 0 else decimals_for(squares[3])
   standardized <- standardized_slopes(fit)[-1]
   list(
@@ -82,7 +83,7 @@ summary_blocks.socreg_linear <- function(fit) {
     format_table(list(
       Source = paste0(
         c("Regression", "Error (residual)", "Total"),
-        if (!is.null(fit$unweighted_squares)) ", weighted"
+        if (!is.null(fit$solution$unweighted_squares)) ", weighted"
       ),
       "Sum of squares" = format_fixed(squares, decimals, squares[3] < 1e-4),
       df = format_fixed(df, 0),
@@ -91,72 +92,74 @@ summary_blocks.socreg_linear <- function(fit) {
   )
 }
 
-#' @export
-summary_blocks.socreg_likelihood <- function(fit) {
-  if (fit$family == "heckman_steps") {
-    return(NULL)
-  }
+#' The same for a likelihood
+#' @param fit A fit.
+#' @noRd
+likelihood_blocks <- function(fit) {
   frame <- fit$frame
-  names <- if (has_deviance(fit)) c("Deviance", "Null deviance") else c("-2 log L", "Null model's -2 log L")
+  names <- if (can(fit, "deviance")) c("Deviance", "Null deviance") else c("-2 log L", "Null model's -2 log L")
   on_df <- function(name, deviance, df) {
     paste(name, "=", format_fixed(deviance), "on", format_count(df), "df")
   }
   list(c(
-    on_df(names[1], fit$deviance, fit$df.residual),
-    if (!is.null(fit$df.null)) on_df(names[2], fit$null.deviance, fit$df.null),
+    on_df(names[1], fit$solution$deviance, fit$solution$df.residual),
+    if (!is.null(fit$solution$df.null)) on_df(names[2], fit$solution$null.deviance, fit$solution$df.null),
     if (is_grouped(frame)) {
       grouped <- sum(row_residuals(check_intact(fit), "deviance")^2)
-      on_df("Grouped deviance, which glm prints", grouped, frame$n_rows - fit$rank)
+      on_df("Grouped deviance, which glm prints", grouped, frame$n_rows - fit$solution$rank)
     },
     if (!has_sampling_weights(fit)) {
       paste0("AIC = ", format_fixed(stats::AIC(fit)), ", BIC = ", format_fixed(stats::BIC(fit)))
     },
-    if (fit$converged && fit$iter > 0 && is.null(fit$boundary)) {
+    if (fit$solution$converged && fit$solution$iter > 0 && is.null(fit$solution$boundary)) {
       paste(
-        "Newton-Raphson converged in", fit$iter, if (fit$iter == 1) "iteration." else "iterations."
+        "Newton-Raphson converged in", fit$solution$iter, if (fit$solution$iter == 1) "iteration." else "iterations."
       )
     }
   ))
 }
 
-#' @export
-summary_blocks.socreg_multinomial <- function(fit) {
+#' The test of each term, where it stands in several equations
+#' @param fit A fit.
+#' @noRd
+term_blocks <- function(fit) {
   roles <- coefficient_roles(fit)
   labels <- unique(roles$label[roles$is_slope])
   tests <- lapply(labels, function(label) wald_zero(fit, which(roles$label == label)))
-  c(list(if (length(labels) > 0) {
+  list(if (length(labels) > 0) {
     c(
       "Wald test of each term, in all the equations",
       table_lines(test_table(labels, tests), test_titles(fit))
     )
-  }), NextMethod())
+  })
 }
+
+# The tests that a model can list as its own, and what a summary calls them.
+consistency_tests <- c(
+  lack_of_fit_test = "Lack-of-fit test", link_test = "Link test", hosmer_lemeshow_test = "Hosmer-Lemeshow test",
+  proportional_odds_test = "Brant's test of parallel slopes", cragg_test = "Tobit against Cragg",
+  selection_test = "Test of no selection bias", overdispersion_test = "Overdispersion test"
+)
 
 #' A summary's lines on discriminatory power and on empirical consistency
 #' @param fit A fit.
 #' @noRd
 judgement_blocks <- function(fit) {
-  tests <- if (!is.null(fit$kind)) {
-    model_kind(fit)$tests(fit)
-  } else if (inherits(fit, "socreg_binary")) {
-    list("Hosmer-Lemeshow test" = hosmer_lemeshow_test, "Link test" = link_test)
-  } else {
-    list("Lack-of-fit test" = lack_of_fit_test, "Link test" = link_test)
-  }
+  tests <- model_of(fit)$tests
   measures <- function() {
-    values <- c(r_squared(fit), if (!is.null(fit$frame$event)) c(auc = discrimination(fit)$auc))
+    values <- c(r_squared(fit), if (can(fit, "binary")) c(auc = discrimination(fit)$auc))
     labels <- c(r_squared_labels, auc = "Area under the ROC curve")[names(values)]
     format_table(list(paste0("  ", labels), format_fixed(values, missing = "NA")))[-1]
   }
-  test_line <- function(name, run) {
+  test_line <- function(name) {
     line <- tryCatch(
-      format_htest(suppressWarnings(run(fit))),
+      format_htest(suppressWarnings(get(name, topenv())(fit))),
       socreg_error = function(e) paste("none.", gsub("\\s+", " ", e$message[[1]]))
     )
-    wrap(paste0(name, ": ", line), 2, 4)
+    wrap(paste0(consistency_tests[[name]], ": ", line), 2, 4)
   }
   list(
     c("Discriminatory power", measures()),
-    c("Empirical consistency", unlist(Map(test_line, names(tests), tests), use.names = FALSE))
+    c("Empirical consistency", unlist(lapply(tests, test_line)))
   )
 }

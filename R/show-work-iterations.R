@@ -4,10 +4,7 @@
 #' @inheritParams show_work
 #' @noRd
 iteration_work <- function(fit, step) {
-  if (fit$family == "heckman_steps") {
-    return(two_step_work(fit))
-  }
-  history <- fit$history
+  history <- fit$solution$history
   if (nrow(history) == 0) check_finite_fit(fit, "The iteration history")
   check_number(step, 1, nrow(history), whole = TRUE)
   names <- coefficient_names(fit)
@@ -15,7 +12,7 @@ iteration_work <- function(fit, step) {
   estimates <- history[, -(1:5), drop = FALSE]
   # Students see derivatives in the coefficients themselves.
   model <- without_bases(engine_model(fit))
-  is_squares <- is_least_squares(fit)
+  is_squares <- can(fit, "squares")
   gradients <- vapply(seq_len(nrow(history)), function(i) {
     max(0, abs(engine_totals(model, estimates[i, ], "observed", FALSE)$gradient[kept]))
   }, 0)
@@ -36,19 +33,16 @@ iteration_work <- function(fit, step) {
 #' @noRd
 iteration_notes <- function(fit) {
   paste(c(
-    if (is_least_squares(fit)) {
+    if (can(fit, "squares")) {
       "Each Gauss-Newton step fits a straight-line approximation to the curve, until
        Newton-Raphson can finish."
     } else {
       "Each Newton-Raphson step moves the coefficients by the inverse information times
        the gradient. A step that would lower the likelihood is halved."
     },
-    if (fit$firth) "The value is the penalised log likelihood, and the gradient is the plain one.",
-    if (fit$link %||% "" == "scobit") {
-      "This is the last climb, from the best point of the profile of alpha."
-    },
+    model_of(fit)$iteration_note,
     if (length(used_rows(fit$frame)) >= 32768) "On large data the start comes from a subsample.",
-    if (!is.null(fit$separation$remaining)) "The separated rows are left out."
+    if (!is.null(fit$solution$separation$remaining)) "The separated rows are left out."
   ), collapse = " ")
 }
 
@@ -66,12 +60,12 @@ history_lines <- function(table, fit) {
     lapply(table[shown], function(x) format_fixed(x, decimals_for(x[length(x)] / 100, 5, 10)))
   )
   names(columns)[1:4] <- c(
-    "", if (is_least_squares(fit)) "Error SS" else "Log likelihood", "Gradient", "Step"
+    "", if (can(fit, "squares")) "Error SS" else "Log likelihood", "Gradient", "Step"
   )
   c(format_table(columns), wrap(paste0(
     "Gradient is the largest slope in any coefficient, and Step is the share of the full
      step that was then taken. The last step is too small to show.",
-    if (is_least_squares(fit)) {
+    if (can(fit, "squares")) {
       " The gradient is in the outcome's units squared, so judge it against the first."
     },
     if (ncol(table) > 7) " The other coefficients are in $history."
@@ -87,8 +81,8 @@ step_detail <- function(fit, model, history, step) {
   kept <- estimated_columns(fit)
   names <- coefficient_names(fit)[kept]
   from <- history[step, -(1:5)]
-  to <- if (step < nrow(history)) history[step + 1, -(1:5)] else fit$finite_solution
-  totals <- engine_totals(model, from, if (is_least_squares(fit)) "expected" else "observed", TRUE)
+  to <- if (step < nrow(history)) history[step + 1, -(1:5)] else fit$solution$finite
+  totals <- engine_totals(model, from, if (can(fit, "squares")) "expected" else "observed", TRUE)
   information <- matrix(totals$information[kept, kept], length(kept), dimnames = list(names, names))
   table <- cbind(
     Before = from[kept], Gradient = totals$gradient[kept], Change = (to - from)[kept],
@@ -97,7 +91,7 @@ step_detail <- function(fit, model, history, step) {
   table[abs(table[, 2]) < 1e-12 * sqrt(abs(diag(information)) * totals$weight), 2] <- 0
   rownames(table) <- names
   fraction <- history[step, 4]
-  rule <- if (fit$firth || history[step, 5] == 1) {
+  rule <- if (can(fit, "penalty") || history[step, 5] == 1) {
     "The change follows the same rule, but with the penalty added or the information
      made positive definite."
   } else {
@@ -109,41 +103,12 @@ step_detail <- function(fit, model, history, step) {
   list(information = information, step = table, blocks = list(
     matrix_lines(paste0(
       "Step ", step, " in full. The information ",
-      if (is_least_squares(fit)) {
+      if (can(fit, "squares")) {
         "is the cross-product of the curve's slopes:"
       } else {
         "is minus the matrix of second derivatives:"
       }
     ), information),
     matrix_lines(rule, table)
-  ))
-}
-
-#' The working of Heckman's two steps
-#' @inheritParams show_work
-#' @noRd
-two_step_work <- function(fit) {
-  frame <- fit$frame
-  model <- engine_model(fit)
-  index <- row_values(model, fit$finite_solution, "index")[, 2]
-  sheet <- structure(
-    list(
-      y = row_response(frame), "z'g" = index, "P(selected)" = stats::pnorm(index),
-      "inverse Mills" = inverse_mills(index)
-    ),
-    row.names = row_labels(frame), class = "data.frame"
-  )
-  estimates <- function(indexes) {
-    cbind(b = fit$coefficients[coefficient_roles(fit)$index %in% indexes])
-  }
-  list(worksheet = sheet, blocks = list(
-    matrix_lines("Step 1. A probit of selection, on every case", estimates(2)),
-    c(
-      wrap("Its index gives each case's inverse Mills ratio, dnorm(z'g) / pnorm(z'g)."),
-      sheet_lines(sheet, integer(), 10)
-    ),
-    matrix_lines(
-      "Step 2. Least squares on the selected cases, with that ratio added", estimates(c(1, 3))
-    )
   ))
 }

@@ -56,7 +56,6 @@
 
 .onLoad <- function(libname, pkgname) {
   detect_runtime()
-  homes$session <- sprintf("%d %.6f", Sys.getpid(), Sys.time())
   # marginaleffects takes other packages' models only if this option lists them.
   known <- getOption("marginaleffects_model_classes")
   options(marginaleffects_model_classes = union(known, "socreg_fit"))

@@ -38,7 +38,7 @@ compare_with_base <- function(fit) {
   differences <- apply(relative, 2, function(x) max(0, x[is.finite(x)]))
   names(differences) <- c("estimate", "std.error")
   likelihoods <- c(
-    exact_likelihood(fit, fit$finite_solution[shared], is_own = TRUE),
+    exact_likelihood(fit, fit$solution$finite[shared], is_own = TRUE),
     exact_likelihood(fit, replace(base$coefficients, is.na(base$coefficients), 0))
   )
   names(likelihoods) <- c("socreg", name)
@@ -60,6 +60,35 @@ compare_with_base <- function(fit) {
   )
 }
 
+#' The same model from base R or a recommended package
+#'
+#' A model that is neither an `lm` nor a `glm` may have a `counterpart(fit)`, which gives the
+#' `fitter`, and named `coefficients` and `errors`.
+#' @param fit A fit.
+#' @return List of those, in the fit's order. For `lm` and `glm` it has their own fields too.
+#' @noRd
+base_counterpart <- function(fit) {
+  description <- model_of(fit)
+  if (!is.null(description$counterpart)) {
+    found <- guard_peer(description$counterpart(fit))
+    for (part in c("coefficients", "errors")) found[[part]] <- found[[part]][names(fit$coefficients)]
+    return(found)
+  }
+  is_linear <- can(fit, "ordinary")
+  if (!is_linear && is.null(description[["glm"]])) {
+    abort(
+      "invalid_statistic", "No fitter that comes with R gives this model: {model_title(fit)}.",
+      i = if (can(fit, "linear")) {
+        "{.fn show_work} shows its calculation."
+      } else {
+        "{.code vignette(\"validation\")} checks it against other packages."
+      }
+    )
+  }
+  base <- guard_peer(if (is_linear) as_lm(fit) else as_glm(fit))
+  c(base, list(fitter = if (is_linear) "lm" else "glm", errors = sqrt(diag(stats::vcov(base)))))
+}
+
 #' The log likelihood at any coefficients, never clamped
 #' @param fit A fit.
 #' @param coefficients Numeric vector for the design's columns.
@@ -68,9 +97,9 @@ compare_with_base <- function(fit) {
 exact_likelihood <- function(fit, coefficients, is_own = FALSE) {
   model <- if (is_own) engine_model(fit) else engine_model(fit, rows = fit$frame$rows)
   model <- without_bases(model)
-  coefficients <- replace(fit$finite_solution, seq_along(coefficients), coefficients)
+  coefficients <- replace(fit$solution$finite, seq_along(coefficients), coefficients)
   value <- engine_totals(model, coefficients, "observed", FALSE)$value * sample_scale(fit)
-  if (is_least_squares(fit)) normal_likelihood(fit, -2 * value) else value
+  if (can(fit, "squares")) normal_likelihood(fit, -2 * value) else value
 }
 
 #' Why the coefficients differ, if they do
@@ -80,18 +109,17 @@ exact_likelihood <- function(fit, coefficients, is_own = FALSE) {
 #' @noRd
 estimate_reasons <- function(fit, base, difference) {
   ours <- fit$coefficients[seq_along(base$coefficients)]
-  if (!is.null(fit$separation)) {
+  if (!is.null(fit$solution$separation)) {
     return(paste("The data are separated, so the likelihood has no maximum.", base$fitter, "prints
       the large values at which it happened to stop; socreg shows them as infinite."))
   }
-  if (!is.null(fit$kind) && !is.null(fit$boundary)) {
+  if (!can(fit, "binary") && !is.null(fit$solution$boundary)) {
     return(paste("A parameter is on its boundary, and", base$fitter, "stops on the way there."))
   }
-  if (isTRUE(fit$firth)) {
-    return("Firth's estimates maximise a penalised likelihood, so glm's have the
-      higher plain likelihood. Firth's have less bias.")
+  if (!is.null(model_of(fit)$estimates_differ)) {
+    return(model_of(fit)$estimates_differ)
   }
-  if (isFALSE(fit$converged)) {
+  if (isFALSE(fit$solution$converged)) {
     return("socreg's fit did not converge, so its estimates are not final.")
   }
   if (any(is.na(ours) != is.na(base$coefficients))) {
@@ -150,16 +178,14 @@ error_reasons <- function(fit, name, differences) {
     paste0("socreg's standard errors are ", variance$label, ", and ", name, "'s are model-based.")
   } else if (name == "lm" && identical(fit$frame$weight_type, "frequency")) {
     "lm reads frequencies as precisions, so it counts rows where socreg counts cases."
-  } else if (fit$family == "scobit") {
-    "glm treats alpha as known, so its standard errors leave out alpha's uncertainty."
+  } else if (!is.null(model_of(fit)$errors_differ)) {
+    model_of(fit)$errors_differ
   } else if (name == "glm.nb" && identical(variance$label, "observed information")) {
     "socreg's standard errors use the observed information. vcov = \"expected\" gives glm.nb's."
-  } else if (name == "polr") {
-    "polr finds its standard errors from numerical second derivatives, and socreg from exact ones."
   } else if (name == "glm" && identical(variance$label, "observed information") &&
-    !is_canonical(fit)) {
+    !model_of(fit)$is_canonical) {
     "socreg's standard errors use the observed information, and glm's the expected."
-  } else if (name == "glm" && differences[[1]] < 1e-3 && is.null(fit$separation)) {
+  } else if (name == "glm" && differences[[1]] < 1e-3 && is.null(fit$solution$separation)) {
     "glm computes its standard errors one step before its final estimates, which
      changes their last digits."
   }
@@ -175,10 +201,10 @@ convention_reasons <- function(fit) {
       "For grouped data, socreg's likelihood, deviance and n are those of the
        single cases. glm's treat each row as one binomial count."
     },
-    if (!is.null(fit$unweighted_squares)) {
+    if (!is.null(fit$solution$unweighted_squares)) {
       "socreg's R-squared for a weighted fit is that of the unweighted outcome."
     },
-    if (inherits(fit, "socreg_binary")) {
+    if (can(fit, "binary_link")) {
       "Two defaults differ: predict() gives probabilities (type = \"link\" gives
        glm's), and confint() gives Wald intervals (method = \"profile\" gives glm's)."
     }
@@ -222,4 +248,15 @@ print.socreg_comparison <- function(x, digits = 7, ...) {
     wrap(sprintf("- %s", attr(x, "reasons")), exdent = 2)
   )
   invisible(x)
+}
+
+#' Run another fitter, and say so if it fails
+#' @param code Expression, evaluated lazily.
+#' @noRd
+guard_peer <- function(code) {
+  withCallingHandlers(code, error = function(e) {
+    if (!inherits(e, c("rlib_error_package_not_found", "socreg_error"))) {
+      abort("base_failed", "The other fitter failed on this model.", x = "{conditionMessage(e)}")
+    }
+  })
 }

@@ -46,7 +46,7 @@ tidy.socreg_fit <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate
   names(columns)[-1] <- c("estimate", "std.error", "statistic", "p.value")
   columns$df <- x$variance$coefficient_df
   if (check_flag(conf.int)) {
-    limits <- if (is.null(x$shrinkage)) stats::confint(x, level = conf.level) else NA * table
+    limits <- if (can(x, "inference")) stats::confint(x, level = conf.level) else NA * table
     columns[c("conf.low", "conf.high")] <- list(unname(limits[, 1]), unname(limits[, 2]))
   }
   if (check_flag(exponentiate)) {
@@ -56,16 +56,7 @@ tidy.socreg_fit <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate
       ifelse(is_ratio, exp(column), column)
     })
   }
-  roles <- coefficient_roles(x)
-  if (x$family == "multinomial") {
-    columns$y.level <- coded_categories(x)[roles$index + 1]
-  } else if (has_thresholds(x)) {
-    columns$coef.type <- ifelse(roles$is_ancillary, "scale", "coefficient")
-  } else if (length(equations(x)) > 1) {
-    parts <- if (x$kind == "count") c("count", "zero") else c("outcome", "selection")
-    columns$component <- ifelse(roles$is_ancillary, "ancillary", parts[roles$index])
-  }
-  as_tibble(columns)
+  as_tibble(c(columns, model_of(x)$tidy_columns(x)))
 }
 
 #' Columns as a tibble, which is a plain data frame to anyone without that package
@@ -87,11 +78,11 @@ glance.socreg_fit <- function(x, ...) {
   } else {
     list(logLik = NA_real_, AIC = NA_real_, BIC = NA_real_)
   }
-  first <- if (is_least_squares(x)) {
+  first <- if (can(x, "squares")) {
     r2 <- linear_r_squared(x)
     test <- model_test(x)
     test <- list(statistic = test$statistic, p.value = test$p.value, df = test$df[1])
-    if (!is.null(x$shrinkage) || test$df == 0) test[] <- NA_real_
+    if (!can(x, "inference") || test$df == 0) test[] <- NA_real_
     c(list(r.squared = r2[["r2"]], adj.r.squared = r2[["adjusted"]], sigma = stats::sigma(x)), test)
   } else {
     list(
@@ -100,7 +91,7 @@ glance.socreg_fit <- function(x, ...) {
   }
   as_tibble(c(
     first, likelihood,
-    list(deviance = x$deviance, df.residual = x$df.residual, nobs = stats::nobs(x))
+    list(deviance = x$solution$deviance, df.residual = x$solution$df.residual, nobs = stats::nobs(x))
   ))
 }
 
@@ -110,16 +101,14 @@ augment.socreg_fit <- function(x, data = NULL, newdata = NULL, type.predict = NU
                                type.residuals = NULL, se_fit = FALSE, interval = "none",
                                conf.level = 0.95, ...) {
   x <- check_intact(x)
-  x$na.action <- NULL
-  is_glm <- inherits(x, "socreg_binary") || identical(x$zeros, "none")
-  type <- type.predict %||%
-    if (is_glm) "link" else if (is.null(x$frame$categories)) "response" else "class"
+  x$spec$na.action <- NULL
+  type <- type.predict %||% model_of(x)$augments %||% "response"
   predicted <- stats::predict(x, newdata, type, se_fit, interval, conf.level)
   fitted <- if (se_fit) predicted$fit else predicted
   added <- if (interval == "none") list(fitted) else asplit(fitted, length(dim(fitted)))
   names(added) <- c(".fitted", ".lower", ".upper")[seq_along(added)]
   if (se_fit) added$.se.fit <- predicted$se.fit
-  if (is.null(newdata) && is.null(x$frame$categories)) {
+  if (is.null(newdata) && !can(x, "categories")) {
     added <- c(
       added, list(.resid = stats::residuals(x, type.residuals)), case_columns(x, type.residuals)
     )

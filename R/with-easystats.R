@@ -4,43 +4,43 @@
 #' @exportS3Method insight::model_info
 model_info.socreg_fit <- function(x, ...) {
   x <- check_fit(x)
-  family <- if (inherits(x, c("socreg_binary", "socreg_categorical"))) {
-    stats::binomial(sub("scobit", "logit", x$link %||% "logit"))
-  } else if (inherits(x, "socreg_count")) {
-    stats::poisson()
+  description <- model_of(x)
+  link <- if (!is.null(description$glm_link)) description$glm_link(x) else description$link_name
+  name <- if (is.list(link)) link$name else link
+  family <- if (can(x, "binary_link") || can(x, "categories")) {
+    stats::binomial(if (is.character(link)) link else "logit")
   } else {
-    stats::gaussian(if (x$family == "exponential") "log" else "identity")
+    if (can(x, "counts")) stats::poisson() else stats::gaussian(name %||% "identity")
   }
   # insight fills its long list of flags for a glm, and those that differ are then set.
   stand_in <- stats::glm(
     y ~ 1, family, data.frame(y = c(family$family == "gaussian", 1, 1) * c(2, 1, 1))
   )
-  is_categorical <- inherits(x, "socreg_categorical")
+  has_zero_part <- can(x, "counts") && can(x, "second_formula")
   flags <- list(
-    is_linear = x$family == "least_squares", is_ordinal = has_thresholds(x),
-    is_cumulative = has_thresholds(x),
-    is_multinomial = x$family == "multinomial", is_negbin = inherits(x, "socreg_negbin"),
-    is_zero_inflated = isTRUE(x$zeros %in% c("inflated", "hurdle")),
-    is_hurdle = identical(x$zeros, "hurdle"),
-    is_censored = x$family %in% c("tobit", "cragg"), is_truncated = grepl("truncated", x$family),
+    is_linear = can(x, "linear"), is_ordinal = has_thresholds(x), is_cumulative = has_thresholds(x),
+    is_multinomial = can(x, "contrasts"), is_negbin = isTRUE(description$has_dispersion),
+    is_zero_inflated = has_zero_part, is_hurdle = has_zero_part && is.null(description$is_mixture),
+    is_censored = can(x, "two_margins"),
+    is_truncated = if (can(x, "counts")) least_count(x) > 0 else can(x, "limits") && !can(x, "two_margins"),
     is_survey = has_sampling_weights(x), n_obs = stats::nobs(x)
   )
-  if (is_categorical) flags[c("is_binomial", "is_bernoulli")] <- FALSE
+  if (can(x, "categories")) flags[c("is_binomial", "is_bernoulli")] <- FALSE
   if (is_grouped(x$frame)) flags$is_bernoulli <- FALSE
   if (flags$is_negbin) flags$family <- "negative binomial"
-  if (x$family == "scobit") flags[c("link_function", "is_logit")] <- list("scobit", FALSE)
+  if (is.list(link)) flags[c("link_function", "is_logit")] <- list(name, FALSE)
   utils::modifyList(insight::model_info(stand_in), flags)
 }
 
 #' @exportS3Method insight::find_formula
 find_formula.socreg_fit <- function(x, ...) {
   x <- check_fit(x)
-  parts <- list(conditional = stats::formula(x$terms))
-  if (identical(x$kind, "count") && length(equations(x)) > 1) {
-    parts$zero_inflated <- (x$parts$second$formula %||% parts$conditional)[-2]
-  } else if (length(x$parts) > 0 && !is.null(x$kind)) {
+  parts <- list(conditional = stats::formula(x$spec$terms))
+  if (can(x, "counts") && can(x, "second_formula")) {
+    parts$zero_inflated <- (x$spec$parts$second$formula %||% parts$conditional)[-2]
+  } else if (length(x$spec$parts) > 0 && length(equations(x)) > 1) {
     # Their other tools look for predictors here alone.
-    parts$conditional[[3]] <- call("+", parts$conditional[[3]], x$parts[[1]]$formula[[3]])
+    parts$conditional[[3]] <- call("+", parts$conditional[[3]], x$spec$parts[[1]]$formula[[3]])
   }
   structure(parts, class = c("insight_formula", "list"))
 }
@@ -83,10 +83,10 @@ get_varcov.socreg_fit <- function(x, vcov = NULL, vcov_args = NULL, ...) {
 get_df.socreg_fit <- function(x, type = "residual", ...) {
   x <- check_fit(x)
   switch(type %||% "residual",
-    model = x$rank + is_least_squares(x),
+    model = x$solution$rank + can(x, "squares"),
     normal = Inf,
     wald = x$variance$df,
-    x$df.residual
+    x$solution$df.residual
   )
 }
 
@@ -134,10 +134,10 @@ r2.socreg_fit <- function(model, ...) {
   measures <- r_squared(model)
   names <- c(r2 = "R2", adjusted = "R2_adjusted", tjur = "R2_Tjur", nagelkerke = "R2_Nagelkerke")
   # The measure that performance gives for the same glm.
-  chosen <- if (is_least_squares(model)) {
+  chosen <- if (can(model, "squares")) {
     1:2
   } else {
-    if (model$family == "logit") "tjur" else intersect(c("nagelkerke", "r2"), names(measures))[1]
+    model_of(model)$best_measure %||% intersect(c("nagelkerke", "r2"), names(measures))[1]
   }
   values <- lapply(measures[chosen], unname)
   structure(
@@ -153,7 +153,7 @@ r2.socreg_fit <- function(model, ...) {
 model_performance.socreg_fit <- function(model, ...) {
   model <- check_fit(model)
   figures <- c(glance(model)[c("AIC", "BIC")], lapply(r2.socreg_fit(model), unname))
-  if (is.null(model$frame$categories)) {
+  if (!can(model, "categories")) {
     figures$RMSE <- sqrt(stats::weighted.mean(
       row_residuals(model, "response")^2,
       take_rows(frame_counts(model$frame) %||% rep(1, model$frame$size), model$frame$rows),

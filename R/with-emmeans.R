@@ -18,12 +18,12 @@ recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
     frame <- inputs[0]
     call$offset <- NULL
   }
-  if (length(recipes) > 0 && (length(object$parts) > 0 || !is.null(targets))) {
+  if (length(recipes) > 0 && (length(object$spec$parts) > 0 || !is.null(targets))) {
     terms <- stats::terms(rlang::new_formula(NULL, sum_of(recipes), environment(terms)))
   }
-  call$formula <- stats::formula(object$terms)
+  call$formula <- stats::formula(object$spec$terms)
   # emmeans would undo the outcome's transformation on a probability too.
-  if (!is.null(object$frame$event %||% object$frame$categories) ||
+  if (can(object, "binary") || can(object, "categories") ||
     identical(targets[[1]]$scale, "logit")) {
     call$formula[[2]] <- as.name(names(object$frame$variables)[1])
   }
@@ -60,9 +60,7 @@ repeated_rows <- function(frequencies) {
 #' @param mode String, or `NULL` for the default.
 #' @noRd
 grid_targets <- function(fit, mode) {
-  is_linear <- length(equations(fit)) == 1 || identical(fit$kind, "heckman")
-  is_linear <- is_linear && fit$family != "scobit" && !identical(fit$zeros, "truncated")
-  if (!is_linear || !(mode %||% "link") %in% c("link", "latent")) {
+  if (!can(fit, "link_scale") || !(mode %||% "link") %in% c("link", "latent")) {
     read_targets(fit, mode %||% "response", argument = "mode")
   }
 }
@@ -93,23 +91,19 @@ linear_basis <- function(fit, grid) {
   columns <- times_columns(engine_model(fit, frame, NULL), diag(length(fit_design(fit)$names)))
   if (has_thresholds(fit)) {
     # As for polr, the latent scale is measured from the mean threshold.
-    count <- length(fit$indexes) - 1
+    count <- length(fit$spec$indexes) - 1
     columns <- cbind(columns, matrix(-1 / count, nrow(columns), count))
   }
   own <- seq_len(ncol(columns))
   kept <- own[!is.na(fit$coefficients[own])]
-  null <- fit$dependencies[own, , drop = FALSE]
+  null <- fit$solution$dependencies[own, , drop = FALSE]
   null <- null[, colSums(null != 0) > 0, drop = FALSE]
-  link <- if (inherits(fit, "socreg_binary")) {
-    fit$family
-  } else {
-    if (inherits(fit, c("socreg_count", "socreg_exponential"))) "log"
-  }
+  link <- if (!is.null(model_of(fit)$glm_link)) model_of(fit)$glm_link(fit)
   list(
     X = columns, bhat = fit$coefficients[own], V = stats::vcov(fit)[kept, kept, drop = FALSE],
     nbasis = if (ncol(null) == 0) matrix(NA) else qr.Q(qr(null)),
     misc = if (!is.null(link)) {
-      list(tran = link, inv.lbl = if (link == "log") "rate" else "prob")
+      list(tran = link, inv.lbl = if (identical(link, "log")) "rate" else "prob")
     } else {
       list()
     }

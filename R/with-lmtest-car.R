@@ -95,11 +95,11 @@ Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = 
     Chisq = "Wald",
     test.statistic
   ))
-  if (test == "Wald" && length(mod$indexes) == 1) {
+  if (test == "Wald" && length(mod$spec$indexes) == 1) {
     df <- mod$variance$df
     return(NextMethod(test.statistic = if (is.finite(df)) "F" else "Chisq", error.df = df))
   }
-  check_dots(...)
+  check_dots(Anova.socreg_fit, ...)
   design <- fit_design(mod)
   terms <- if (is_third && test == "F") seq_along(design$terms) else predictor_terms(design)
   steps <- lapply(terms, function(term) {
@@ -112,7 +112,7 @@ Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = 
   column <- function(...) vapply(steps, function(step) step[[c(...)]], 0)
   columns <- if (test == "F") {
     list(
-      "Sum Sq" = c(column("gain"), mod$deviance), Df = c(column("df"), mod$df.residual),
+      "Sum Sq" = c(column("gain"), mod$solution$deviance), Df = c(column("df"), mod$solution$df.residual),
       "F value" = c(column("test", "statistic"), NA), "Pr(>F)" = c(column("test", "p.value"), NA)
     )
   } else {
@@ -138,19 +138,19 @@ Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = 
 #' @exportS3Method car::vif
 vif.socreg_fit <- function(mod, ...) {
   mod <- check_fit(mod)
-  if (!is.null(mod$shrinkage)) {
-    return(mod$vif)
+  if (!is.null(model_of(mod)$vif)) {
+    return(model_of(mod)$vif(mod))
   }
   design <- fit_design(mod)
   slopes <- which(design$term_of > design$intercept)
-  if (mod$family == "multinomial" || anyNA(standard_errors(mod)[slopes]) || length(slopes) < 2) {
+  if (can(mod, "contrasts") || anyNA(standard_errors(mod)[slopes]) || length(slopes) < 2) {
     abort(
       "invalid_statistic", "car's VIFs need one equation with two or more slopes, all estimated.",
       i = "{.fn collinearity} works on any model."
     )
   }
   # Fox and Monette (1992). They describe the design, so a robust variance is not used.
-  unscaled <- engine_model_covariance(engine_model(mod), mod$bread)
+  unscaled <- engine_model_covariance(engine_model(mod), mod$solution$bread)
   correlation <- stats::cov2cor(unscaled[slopes, slopes])
   log_det <- function(kept) determinant(correlation[kept, kept, drop = FALSE])$modulus[[1]]
   owners <- lapply(predictor_terms(design), function(term) design$term_of[slopes] == term)

@@ -3,9 +3,9 @@
 
 #' @exportS3Method sandwich::vcovHC
 vcovHC.socreg_fit <- function(x, type = "HC3", ...) {
-  check_dots(...)
+  check_dots(vcovHC.socreg_fit, ...)
   check_unbiased(x, "A robust variance for tests")
-  if (missing(type) && !has_leverage(x$family)) type <- "HC0"
+  if (missing(type) && !can(x, "leverage")) type <- "HC0"
   type <- check_choice(
     if (identical(type, "HC")) "HC0" else type, c("const", variance_types[4:7]), "type"
   )
@@ -22,7 +22,7 @@ bread.socreg_fit <- function(x, ...) {
   kept <- estimated_columns(fit)
   map <- engine_basis_map(engine_model(fit))[kept, , drop = FALSE]
   rownames(map) <- coefficient_names(fit)[kept]
-  fit$frame$n * map %*% fit$bread %*% t(map)
+  fit$frame$n * map %*% fit$solution$bread %*% t(map)
 }
 
 #' @exportS3Method sandwich::estfun
@@ -51,7 +51,7 @@ check_scored <- function(fit) {
   fit <- check_intact(fit)
   check_estimator(fit, what)
   check_finite_fit(fit, what)
-  if (!is.null(fit$boundary) || fit$family == "heckman_steps" || isTRUE(fit$firth)) {
+  if (!is.null(fit$solution$boundary) || !can(fit, "scores")) {
     abort(
       "invalid_statistic", "{what} needs least squares or an ordinary maximum likelihood fit.",
       i = "Use {.code vcov(fit, type = , cluster = )}."
@@ -65,13 +65,12 @@ check_scored <- function(fit) {
 #' @noRd
 row_scores <- function(fit) {
   model <- engine_model(fit)
-  slopes <- as.matrix(row_values(model, fit$finite_solution, "slope", "observed"))
+  slopes <- as.matrix(row_values(model, fit$solution$finite, "slope", "observed"))
   weights <- row_weights(fit$frame) %||% 1
   slopes <- replace(slopes * weights, weights == 0, 0)
-  scores <- do.call(cbind, lapply(seq_along(fit$indexes), function(k) {
-    model$indexes <- model$indexes[k]
-    units <- diag(length(fit$indexes[[k]]$design$names))
-    times_columns(model, units[, fit$indexes[[k]]$basis$kept, drop = FALSE]) * slopes[, k]
+  scores <- do.call(cbind, lapply(seq_along(fit$spec$indexes), function(k) {
+    units <- diag(length(fit$spec$indexes[[k]]$design$names))
+    times_columns(linear_model(model, index_terms(model, k)), units[, fit$spec$indexes[[k]]$basis$kept, drop = FALSE]) * slopes[, k]
   }))
   colnames(scores) <- coefficient_names(fit)[estimated_columns(fit)]
   name_rows(scores, fit$frame)
@@ -85,34 +84,18 @@ row_scores <- function(fit) {
 cluster_adjustment <- function(fit, type) {
   rows <- length(used_rows(fit$frame))
   cases <- fit$frame$n
-  if (isTRUE(type %in% c("HC2", "HC3")) && (length(fit$indexes) > 1 || rows != cases)) {
+  if (isTRUE(type %in% c("HC2", "HC3")) && (length(fit$spec$indexes) > 1 || rows != cases)) {
     abort(
       "invalid_statistic", "Clustered {type} needs one index, and one case in each row.",
       i = "Use {.code type = \"HC1\"}."
     )
   }
-  hc1 <- function(n) (n - 1) / (n - fit$rank)
-  wanted <- if (identical(type, "HC1") || (is.null(type) && is_least_squares(fit))) {
+  hc1 <- function(n) (n - 1) / (n - fit$solution$rank)
+  wanted <- if (identical(type, "HC1") || (is.null(type) && can(fit, "squares"))) {
     hc1(cases)
   } else {
     1
   }
   applied <- if (identical(type, "HC1")) hc1(rows) else 1
   sqrt(wanted / applied * rows / cases)
-}
-
-#' A formula whose environment holds its fit's data, checked to be unchanged
-#'
-#' `expand.model.frame()`, which finds a formula's clusters, looks there.
-#' @param formula A fit's formula.
-#' @param fit The fit.
-#' @noRd
-with_data_in_scope <- function(formula, fit) {
-  data <- original_data(fit, NULL, globalenv())
-  name <- fit$call$data
-  if (is.symbol(name)) {
-    environment(formula) <- new.env(parent = environment(formula))
-    assign(as.character(name), data, environment(formula))
-  }
-  formula
 }

@@ -19,7 +19,7 @@ and the interval, \code{conf.low} to \code{conf.high}, that alpha's interval giv
 }
 \description{
 A predictor moves the probability most where the response curve is steepest.
-That is at 0.5 for logit and probit, and at \eqn{1 - 1/e} for cloglog. For
+That is at 0.5 for logit and probit, \eqn{1 - 1/e} for cloglog and \eqn{1/e} for log-log. For
 scobit it is \eqn{1 - (\alpha / (1 + \alpha))^\alpha}, which the data decide.
 }
 \examples{

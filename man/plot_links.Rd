@@ -12,8 +12,8 @@ plot_links(
 )
 }
 \arguments{
-\item{links}{Character vector: any of \code{"logit"}, \code{"probit"}, \code{"cloglog"} and
-\code{"scobit"}.}
+\item{links}{Character vector: any of \code{"logit"}, \code{"probit"}, \code{"cloglog"},
+\code{"loglog"} and \code{"scobit"}.}
 
 \item{alpha}{Numeric vector: scobit's values of alpha, each with its own curve.}
 

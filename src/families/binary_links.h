@@ -1,4 +1,4 @@
-// The four links of a binary response.
+// The links of a binary response.
 #pragma once
 
 #include "families/binary.h"
@@ -48,6 +48,17 @@ struct Cloglog {
   static constexpr int kIndexes = 1;
   static SOCREG_INLINE Outcomes<1> at(const Vec log_hazard) {
     return from_hazard(exp(log_hazard), log_hazard);
+  }
+};
+
+// P = exp(-exp(-index)): the cloglog of the other outcome, mirrored.
+struct Loglog {
+  static constexpr int kIndexes = 1;
+  static SOCREG_INLINE Outcomes<1> at(const Vec index) {
+    auto [other, event] = Cloglog::at(-index);
+    event.slope[0] = -event.slope[0];
+    other.slope[0] = -other.slope[0];
+    return {event, other};
   }
 };
 

@@ -21,6 +21,7 @@ constexpr Family kFamilies[] = {
     {"logit", 1, 1, binary<Logit>},
     {"probit", 1, 1, binary<Probit>},
     {"cloglog", 1, 1, binary<Cloglog>},
+    {"loglog", 1, 1, binary<Loglog>},
     {"scobit", 2, 1, binary<Scobit>},
     {"multinomial", 0, 1, multinomial},
     {"ordinal_logit", 0, 1, ordinal<Logit>},
