@@ -67,6 +67,7 @@ reference:
     contents:
       - fit_lpm
       - fit_logit
+      - fit_loglog
       - fit_scobit
       - odds_ratios
       - peak_sensitivity

@@ -93,3 +93,11 @@ engine_cores <- function() {
     .Call(`_socreg_engine_cores`)
 }
 
+engine_fold_text <- function(text) {
+    .Call(`_socreg_engine_fold_text`, text)
+}
+
+engine_count_bytes <- function(text, lowest, highest) {
+    .Call(`_socreg_engine_count_bytes`, text, lowest, highest)
+}
+

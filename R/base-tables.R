@@ -58,7 +58,7 @@ two_sided_p <- function(statistic, df) {
 #' @param df Numeric vector.
 #' @noRd
 test_result <- function(name, statistic, df) {
-  statistic <- if (isTRUE(all(df > 0))) max(0, unname(statistic)) else NA_real_
+  statistic <- if (isTRUE(all(df > 0))) max(0, statistic) else NA_real_
   p <- if (length(df) == 2) {
     stats::pf(statistic, df[1], df[2], lower.tail = FALSE)
   } else {

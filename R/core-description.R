@@ -88,7 +88,9 @@ all_descriptions <- function() {
 #' @param fit A fit.
 #' @noRd
 model_of <- function(fit) {
-  describe(.subset2(fit, "spec")$model)
+  name <- .subset2(fit, "spec")$model
+  found <- descriptions[[name]]
+  if (is.null(found)) describe(name) else found
 }
 
 #' Does a fit's model declare an ability?
@@ -96,7 +98,7 @@ model_of <- function(fit) {
 #' @param ability String: a name of `abilities`.
 #' @noRd
 can <- function(fit, ability) {
-  !is.null(describe(.subset2(fit, "spec")$model)$can[[ability]])
+  !is.null(model_of(fit)$can[[ability]])
 }
 
 #' A user's fit with its data intact, whose model has the ability that a statistic needs

@@ -178,6 +178,14 @@ lazy_fields <- list(
   if (is.null(value) && is.character(i)) other_field(x, i, if (isTRUE(exact)) match else pmatch) else value
 }
 
+#' @export
+with.socreg_fit <- function(data, expr, ...) {
+  check_dots(with.socreg_fit, ...)
+  expression <- substitute(expr)
+  fields <- lapply(rlang::set_names(all.vars(expression)), function(name) data[[name]])
+  eval(expression, Filter(Negate(is.null), fields), parent.frame())
+}
+
 #' One of lm's or the documented fields, wherever the fit keeps it; or `NULL`
 #' @param fit A fit.
 #' @param name String.

@@ -37,7 +37,8 @@ coefficient_table <- function(fit) {
 #' @param fit A fit.
 #' @noRd
 standard_errors <- function(fit) {
-  variances <- diag(fit$variance$covariance, names = FALSE)
+  covariance <- fit$variance$covariance
+  variances <- covariance[seq.int(1, by = dim(covariance)[1] + 1, length.out = dim(covariance)[1])]
   # An information that is not positive definite can give a negative variance.
   variances[variances < 0] <- NA
   sqrt(variances)

@@ -172,8 +172,7 @@ with_fitted_rows <- function(call, fit, data, except, env) {
 outside_inputs <- function(fit, data, has_new_subset, env) {
   inputs <- frame_inputs(fit$frame)
   lost <- Filter(function(name) {
-    !name %in% names(data) && !is_as_fitted(get0(name, env), inputs[[name]], fit$frame) &&
-      !grepl("[$[]", name)
+    !name %in% names(data) && !is_as_fitted(get0(name, env), inputs[[name]], fit$frame)
   }, names(inputs))
   if (length(lost) > 0 && has_new_subset) check_whole(fit)
   lapply(inputs[lost], over_source_rows, fit$frame)
@@ -218,7 +217,7 @@ with_own_data <- function(call, fit, except) {
   call$subset <- NULL
   call$data <- structure(model_data(fit), socreg_fitted = list(
     call = as.list(fit$call)[intersect(c("data", kept), names(fit$call))],
-    source = frame$source, origin = frame$origin,
+    source = frame$source, origin = frame$origin, names = names(frame$variables),
     computed = lapply(rlang::set_names(as.character(names(frame$frozen))), function(name) {
       list(frame$variables[[name]], frame$recipes[[name]], frame$frozen[[name]])
     })

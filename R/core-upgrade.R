@@ -123,7 +123,7 @@ upgrade_variance <- function(fit) {
     return(fit)
   }
   if (saved$type %in% classical_types && !has_sampling_weights(fit)) {
-    fit$spec$vcov <- if (can(fit, "squares")) "HC1" else "HC0"
+    fit$spec$vcov <- fit$spec$arguments$vcov <- if (can(fit, "squares")) "HC1" else "HC0"
   }
   kept <- c("working", "df", "label")
   fit$variance <- compute_variance(fit, fit$spec$vcov, fit$frame$cluster)

@@ -7,7 +7,7 @@
 #' @param contrasts The user's `contrasts` argument.
 #' @noRd
 contrast_schemes <- function(variables, is_categorical, use, contrasts) {
-  used <- which(rowSums(use) > 0)
+  used <- seq_len(dim(use)[1])[.rowSums(use, dim(use)[1], dim(use)[2]) > 0]
   categorical <- variables[used[is_categorical[used]]]
   if (length(contrasts) > 0 && !(is.list(contrasts) && rlang::is_named(contrasts))) {
     abort(

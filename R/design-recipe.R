@@ -33,8 +33,9 @@ build_design <- function(terms, variables, contrasts) {
   }
   recipes <- names <- vector("list", length(labels))
   rows <- seq_len(dim(use)[1])
+  is_used <- `dimnames<-`(use > 0, NULL)
   for (j in seq_along(labels)) {
-    positions <- rows[use[, j] > 0]
+    positions <- rows[is_used[, j]]
     recipes[[j]] <- list(variables = positions)
     # A product of plain numbers is one column, named as its term is.
     names[[j]] <- labels[j]
@@ -114,7 +115,9 @@ term_usage <- function(terms, is_categorical) {
 #' @param intercept Logical.
 #' @noRd
 check_width <- function(use, variables, schemes, labels, intercept) {
-  whole <- reduced <- vapply(variables, NCOL, 0L)
+  whole <- `names<-`(integer(length(variables)), names(variables))
+  for (k in seq_along(whole)) whole[k] <- c(attr(variables[[k]], "dim")[-1], 1L)[1]
+  reduced <- whole
   for (name in names(schemes)) {
     whole[name] <- length(category_levels(variables[[name]]))
     scheme <- schemes[[name]]

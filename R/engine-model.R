@@ -37,6 +37,9 @@ engine_model <- function(fit, frame = fit$frame,
 #' @noRd
 fixed_responses <- function(fit, frame = fit$frame) {
   constants <- fit$spec$fixed_responses
+  if (is.null(constants)) {
+    return(NULL)
+  }
   for (name in names(constants)[is.na(constants)]) {
     constants[[name]] <- frame$variables[[paste0("(", name, ")")]]
   }

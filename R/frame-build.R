@@ -62,9 +62,10 @@ build_frame <- function(request) {
     outcome_is_text = is.character(outcome)
   )
   if (!is.null(fitted$origin)) {
-    read <- keep_fitted_variables(read, fitted)
+    read <- keep_fitted_variables(read, fitted, env)
   } else if (are_frequencies(frame$weights, request, outcome)) {
     read <- weigh_variables(read, frame$weights, env)
+    check_subset_unweighted(arguments$subset, frame$weights, env)
   }
   selected <- read_subset(arguments$subset$value, frame)
   frame$variables <- read_variables(read, size, selected)

@@ -41,7 +41,12 @@ abort_identifier <- function(name, count) {
 #' @param x Character vector.
 #' @noRd
 is_blank <- function(x) {
-  grepl("^(\\s|\\xc2\\xa0)*$", x, perl = TRUE, useBytes = TRUE)
+  x <- engine_fold_text(as.character(x))
+  is_blank <- !nzchar(x)
+  # The no-break space, whose first byte this is, is also blank.
+  odd <- engine_count_bytes(x, 0xc2, 0xc2) > 0
+  if (any(odd)) is_blank[odd] <- grepl("^(\\xc2\\xa0)+$", x[odd], perl = TRUE, useBytes = TRUE)
+  is_blank
 }
 
 #' A factor with only some of its levels, and NA for the others
@@ -72,12 +77,13 @@ as_categories <- function(x, name, rows, as_read) {
     if (!is.null(rows)) x[-rows] <- NA
     x <- quick_factor(x, name)
   }
+  levels <- attr(x, "levels")
   if (as_read) {
-    present <- engine_used_codes(x, nlevels(x), rows)
-    check_not_numbers(levels(x)[present & cumsum(present) <= 1000], name, is_text)
-    if (is_text && sum(present) > 10) check_not_dates(levels(x)[present], name)
+    present <- engine_used_codes(x, length(levels), rows)
+    check_not_numbers(levels[present & cumsum(present) <= 1000], name, is_text)
+    if (is_text && sum(present) > 10) check_not_dates(levels[present], name)
   }
-  blank <- is_blank(levels(x))
+  blank <- is_blank(levels)
   if (!any(blank)) {
     return(x)
   }
@@ -113,6 +119,11 @@ missing_pattern <- paste0(
 #'   are taken to be deliberate.
 #' @noRd
 check_not_numbers <- function(values, name, is_text) {
+  digits <- engine_count_bytes(values, 0x30, 0x39)
+  is_coded <- !is_text && all(digits == nchar(values, "bytes", keepNA = FALSE))
+  if (sum(digits > 0) < 2 || is_coded) {
+    return(invisible())
+  }
   matches <- function(pattern) {
     grepl(pattern, values, ignore.case = TRUE, perl = TRUE, useBytes = TRUE)
   }
@@ -174,12 +185,12 @@ abort_numbers_as_text <- function(name, offending, numerals) {
 #' @noRd
 check_spellings <- function(levels, name) {
   key <- levels <- levels[validEnc(levels) & !is.na(levels)]
-  if (any(grepl("[^ -~]", levels, perl = TRUE, useBytes = TRUE))) {
+  if (any(engine_count_bytes(levels, 0x80, 0xff) > 0)) {
     levels <- levels[utf8::utf8_valid(levels)]
     key <- utf8::utf8_normalize(levels, TRUE, TRUE, TRUE, TRUE)
   }
-  key <- tolower(gsub("\\s+", "", key, perl = TRUE))
-  if (anyDuplicated(key) > 0) {
+  key <- engine_fold_text(key)
+  if (any(match(key, key) != seq_along(key))) {
     alike <- levels[order(key)][sort(key) %in% key[duplicated(key)]]
     warn(
       "similar_levels",
@@ -197,7 +208,7 @@ check_spellings <- function(levels, name) {
 #' @param rows Integer rows, or `NULL` for all.
 #' @noRd
 drop_unused_levels <- function(x, name, rows) {
-  used <- engine_used_codes(x, nlevels(x), rows)
+  used <- engine_used_codes(x, length(attr(x, "levels")), rows)
   if (all(used)) {
     return(x)
   }
@@ -216,12 +227,12 @@ drop_unused_levels <- function(x, name, rows) {
 #' @param x A frame's variable.
 #' @noRd
 is_category <- function(x) {
-  is.factor(x) || (is.logical(x) && is.null(dim(x)))
+  (is.object(x) && is.factor(x)) || (is.logical(x) && is.null(dim(x)))
 }
 
 #' The levels of a factor or logical vector
 #' @param x Factor or logical vector.
 #' @noRd
 category_levels <- function(x) {
-  if (is.logical(x)) c("FALSE", "TRUE") else levels(x)
+  if (is.logical(x)) c("FALSE", "TRUE") else attr(x, "levels")
 }

@@ -79,9 +79,9 @@ restore_labels <- function(x) {
 #' @inheritParams clean_column
 #' @noRd
 check_factor <- function(x, name) {
-  range <- if (typeof(x) == "integer") digest(list(x))
-  if (is.null(range) || !is.character(levels(x)) ||
-    range[1] < 1 || range[2] > nlevels(x)) {
+  range <- if (typeof(x) == "integer") engine_digest(list(x), engine_runtime())
+  levels <- attr(x, "levels")
+  if (is.null(range) || !is.character(levels) || range[1] < 1 || range[2] > length(levels)) {
     abort(
       "bad_variable",
       "The factor {.var {name}} is damaged: some of its codes have no level.",
@@ -116,6 +116,9 @@ is_storable <- function(x) {
 #' @param size Integer: the number of rows.
 #' @noRd
 check_variable <- function(x, name, size) {
+  if (inherits(x, "factor") && is.null(attr(x, "dim")) && length(unclass(x)) == size) {
+    return(x)
+  }
   shape <- dim(x)
   if (length(shape) == 1 || (!is.numeric(x) && identical(shape[-1], 1L))) {
     dim(x) <- shape <- NULL

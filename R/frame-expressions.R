@@ -61,10 +61,14 @@ isolate <- function(expression, data, env, found, local = character()) {
     record_known(setdiff(all.vars(expression), local), data, env, found)
     return(expression)
   }
-  if (is_extraction(expression, data, env, local)) {
+  if (rlang::is_call(expression, c("$", "@", "[[", "["))) {
     name <- expression_name(expression)
-    record_value(name, eval(expression, data, env), found)
-    return(as.name(name))
+    # update() binds the fitted value to this name.
+    value <- look_up(name, data, env)
+    if (!is.null(value) || is_extraction(expression, data, env, local)) {
+      record_value(name, value %||% eval(expression, data, env), found)
+      return(as.name(name))
+    }
   }
   head <- expression[[1]]
   arguments <- seq_along(expression)[-1]

@@ -91,9 +91,10 @@ check_powers <- function(right, used = all.names(right)) {
     pending <- pending[-1]
     if (!rlang::is_call(x, c("+", "-", "(", "|", "*", ":", "/", "^", "%in%"))) next
     if (is_lost_power(x)) {
+      meant <- if (identical(x[[1]], quote(`:`))) call("*", x[[2]], x[[3]]) else x
       abort(
         "bad_formula", "In a formula {.code {expression_name(x)}} crosses terms, and squares nothing.",
-        i = "For the arithmetic, write {.code I({expression_name(x)})}."
+        i = "For the arithmetic, write {.code I({expression_name(meant)})}."
       )
     }
     # A term that is taken out cannot be missed.

@@ -35,6 +35,17 @@ weigh_variables <- function(read, frequencies, env) {
   read
 }
 
+#' Refuse a condition, such as `x > median(x)`, that would select otherwise from repeated rows
+#' @param subset A result of `read_argument()`.
+#' @inheritParams weigh_variables
+#' @noRd
+check_subset_unweighted <- function(subset, frequencies, env) {
+  if (is.logical(subset$value) &&
+    !is.null(weigh_variables(list(subset = subset), frequencies, env)$subset$frozen)) {
+    abort_unweighted_variable("subset", "It uses a summary of the rows, which ignores their counts")
+  }
+}
+
 #' One such variable
 #' @param variable Result of `read_expression()`.
 #' @param name String.

@@ -9,7 +9,8 @@ settle_levels <- function(frame) {
     frame <- replace_variable(frame, 1, hide_unused_levels(frame$variables[[1]]))
   }
   for (k in seq_along(frame$variables)[-1]) {
-    if (is.factor(frame$variables[[k]])) factors <- c(factors, k)
+    x <- frame$variables[[k]]
+    if (is.object(x) && is.factor(x)) factors <- c(factors, k)
   }
   if (length(factors) > 0 && !identical(frame$weight_type, "precision") &&
     frame$n_rows < length(used_rows(frame))) {
@@ -19,7 +20,7 @@ settle_levels <- function(frame) {
     name <- names(frame$variables)[k]
     x <- drop_unused_levels(frame$variables[[k]], name, frame$rows)
     check_level_count(x, name, frame)
-    check_spellings(levels(x), name)
+    check_spellings(attr(x, "levels"), name)
     frame <- replace_variable(frame, k, x)
   }
   frame
@@ -45,7 +46,8 @@ drop_weightless_levels <- function(frame, factors) {
 #' @param frame A frame.
 #' @noRd
 check_level_count <- function(x, name, frame) {
-  if (nlevels(x) < 2) {
+  count <- length(attr(x, "levels"))
+  if (count < 2) {
     abort(
       "bad_variable",
       "{.var {name}} has only one category, {listing(levels(x))}, in the rows used.",
@@ -53,7 +55,7 @@ check_level_count <- function(x, name, frame) {
            have missing values."
     )
   }
-  if (nlevels(x) > most_columns + 1 || (nlevels(x) >= frame$n && frame$n > 20)) {
-    abort_identifier(name, format_count(nlevels(x)))
+  if (count > most_columns + 1 || (count >= frame$n && frame$n > 20)) {
+    abort_identifier(name, format_count(count))
   }
 }

@@ -78,11 +78,23 @@ over_source_rows <- function(x, frame) {
 
 #' Variables as they were computed from the whole data, for an update from a subset's rows
 #' @param read List of results of `read_expression()`.
-#' @param fitted The attribute that `own_data()` sets.
+#' @param fitted The attribute that `with_own_data()` sets.
+#' @param env Environment of the formula.
 #' @noRd
-keep_fitted_variables <- function(read, fitted) {
+keep_fitted_variables <- function(read, fitted, env) {
   for (name in intersect(names(read), names(fitted$computed))) {
     read[[name]][c("value", "predict_call", "frozen")] <- fitted$computed[[name]]
+  }
+  for (name in setdiff(names(read), fitted$names)) {
+    recipe <- read[[name]]$recipe
+    inputs <- Filter(function(x) NROW(x) == NROW(read[[1]]$value), read[[name]]$reads)
+    if (!identical(freeze(read[[name]]$predict_call %||% recipe, inputs, env), recipe)) {
+      abort(
+        "data_changed",
+        "{.code {name}} depends on the rows outside the {.arg subset}, which a fit does not keep.",
+        i = "Pass the whole data as {.arg data}."
+      )
+    }
   }
   read
 }

@@ -44,7 +44,7 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
     ))
   } else {
     shared <- c("deviance", "null.deviance", "df.residual", "df.null", "iter", "sigma")
-    summary <- c(summary, fit$solution[intersect(shared, names(fit$solution))])
+    summary <- c(summary, fit$solution[shared[shared %in% names(fit$solution)]])
   }
   class(summary) <- "socreg_summary"
   summary

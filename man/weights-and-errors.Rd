@@ -66,7 +66,9 @@ makes a cluster of each combination, and \code{~ state + year} clusters both way
 }
 
 
-Here \eqn{H} is the cluster's own information. CR2 holds its level with as few as six
+Here \eqn{H} is the cluster's own information, so with precision weights CR2 is
+clubSandwich's for the rows multiplied by the roots of their weights.
+CR2 holds its level with as few as six
 clusters. Each coefficient, effect or prediction has its own degrees of freedom, and joint
 tests use Hotelling's approximation. For least squares it is clubSandwich's. It is limited
 to 1,000 columns that are not 0 in any one cluster.

@@ -283,6 +283,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// engine_fold_text
+Rcpp::CharacterVector engine_fold_text(const Rcpp::CharacterVector& text);
+RcppExport SEXP _socreg_engine_fold_text(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_fold_text(text));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_count_bytes
+Rcpp::IntegerVector engine_count_bytes(const Rcpp::CharacterVector& text, const int lowest, const int highest);
+RcppExport SEXP _socreg_engine_count_bytes(SEXP textSEXP, SEXP lowestSEXP, SEXP highestSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    Rcpp::traits::input_parameter< const int >::type lowest(lowestSEXP);
+    Rcpp::traits::input_parameter< const int >::type highest(highestSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_count_bytes(text, lowest, highest));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_socreg_engine_cluster_scores", (DL_FUNC) &_socreg_engine_cluster_scores, 5},
@@ -308,6 +330,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_socreg_engine_case_meat", (DL_FUNC) &_socreg_engine_case_meat, 4},
     {"_socreg_engine_instruction_sets", (DL_FUNC) &_socreg_engine_instruction_sets, 0},
     {"_socreg_engine_cores", (DL_FUNC) &_socreg_engine_cores, 0},
+    {"_socreg_engine_fold_text", (DL_FUNC) &_socreg_engine_fold_text, 1},
+    {"_socreg_engine_count_bytes", (DL_FUNC) &_socreg_engine_count_bytes, 3},
     {NULL, NULL, 0}
 };
 

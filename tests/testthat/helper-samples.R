@@ -6,6 +6,7 @@ every_model <- c(
     exponential = list(fit_exponential, "score"), lpm = list(fit_lpm, "event"),
     logit = list(fit_logit, "event"), firth = list(fit_logit, "event", firth = TRUE),
     probit = list(fit_probit, "event"), cloglog = list(fit_cloglog, "event"),
+    loglog = list(fit_loglog, "event"),
     scobit = list(fit_scobit, "skewed")
   ),
   limited_models[!names(limited_models) %in% c("ordered_cloglog", "truncated_negbin")]

@@ -11,7 +11,7 @@ test_that("random starts find no higher peak of an inflated model", {
   for (seed in c(44, 79, 1:4)) {
     data <- inflated_sample(seed)
     fit <- quietly(fit_negbin(y ~ x + z + g, data, zeros = "inflated"))
-    prepared <- prepare_limited(unclass(fit))
+    prepared <- prepare_indexes(unclass(fit))
     withr::local_seed(seed)
     heights <- replicate(20, {
       start <- c(0.3, 0.4, 0, -0.3, rnorm(4, c(-4, 0, 0, 0), 4), 0)

@@ -15,8 +15,7 @@ test_that("they work in every tool, as the same model does when fitted now", {
   withr::local_pdf(NULL)
   for (fit in readRDS(test_path("fixtures", "fits-1-more.rds"))$fits) {
     is_clustered <- !is.null(fit$frame$cluster) && !has_sampling_weights(fit)
-    vcov <- if (is_clustered) fit$variance_type else fit$settings$vcov
-    now <- quietly(do.call(update, c(list(fit, data = quote(model_data(fit))), vcov = vcov)))
+    now <- quietly(update(fit, data = model_data(fit)))
     # A saved fit keeps its own degrees of freedom.
     now$variance$df <- fit$variance$df
     for (name in setdiff(names(every_tool), if (is_clustered) tests_by_refitting)) {

@@ -178,3 +178,31 @@ test_that("a fit whose data are gone is updated from its own variables", {
   )
   expect_error(update(make(gappy), . ~ . + region), class = "socreg_unknown_variable")
 })
+
+test_that("a column or constant picked by a loop's variable keeps its fitted value", {
+  data <- professors
+  fits <- list()
+  options <- list(k = 2)
+  for (name in c("years_since_phd", "years_of_service")) {
+    fits[[name]] <- fit_ols(salary ~ I(data[[name]] / options$k), data)
+  }
+  options$k <- 5
+  expected <- coef(lm(salary ~ I(years_since_phd / 2) + sex, data))
+  expect_close(unname(coef(update(fits[[1]], . ~ . + sex))), unname(expected), 1e-10)
+  own <- update(fits[[1]], data = model_data(fits[[1]]))
+  expect_identical(coef(own), coef(fits[[1]]))
+})
+
+test_that("a summary of rows that the fit lacks, or of unrepeated rows, is refused", {
+  fit <- fit_ols(salary ~ years_since_phd, professors, subset = rank == "full")
+  expect_error(
+    update(fit, . ~ I(years_since_phd > median(years_since_phd)), data = model_data(fit)),
+    class = "socreg_data_changed"
+  )
+  expect_s3_class(update(fit, . ~ log(years_since_phd), data = model_data(fit)), "socreg_ols")
+  table <- data.frame(x = 1:8, y = c(2, 1, 4, 3, 7, 5, 9, 8), n = c(30, 20, 1, 1, 1, 2, 1, 1))
+  expect_error(
+    fit_ols(y ~ x, table, weights = n, weight_type = "frequency", subset = x > median(x)),
+    "summary of the rows"
+  )
+})

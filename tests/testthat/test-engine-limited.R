@@ -24,7 +24,7 @@ log_tobit <- function(mean, sd, y, left, right) {
 
 count_case <- function(distribution, zeros, log_theta = NULL) {
   list(
-    family = count_family(distribution, zeros),
+    family = describe(count_name(distribution, zeros))$family,
     ys = c(if (zeros != "truncated") 0, 1, 5, 16, 17, 400, 5000),
     others = c(if (zeros %in% c("inflated", "hurdle")) NA, log_theta), range = c(-25, 6),
     requests = c("mean", "conditional"), exact = function(i, y) {
