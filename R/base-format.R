@@ -121,7 +121,7 @@ format_table <- function(columns, left = 1) {
   padded <- lapply(seq_along(columns), function(k) {
     pad(printable(c(rlang::names2(columns)[k], columns[[k]])), k %in% left)
   })
-  sub(" +$", "", do.call(paste, c(padded, sep = "  ")))
+  sub(" +$", "", do.call(paste, c(unname(padded), sep = "  ")))
 }
 
 #' Sentences without the line breaks that their source code has

@@ -14,7 +14,11 @@ estimate_likelihood <- function(fit) {
   given <- if (!is.null(fit$spec$start)) climb_from(fit$spec$start, fit, model, warm_up = FALSE)
   if (is.null(scout)) {
     is_enough <- isTRUE(given$is_peak)
-    best <- if (is_enough) given else highest_of(c(climb_starts(fit, model), if (!is.null(given)) list(given)))
+    best <- if (is_enough) {
+      given
+    } else {
+      highest_of(c(climb_starts(fit, model), if (!is.null(given)) list(given)))
+    }
     return(record_null(record_climb(fit, best)))
   }
   climbs <- climb_starts(fit, model)
@@ -44,11 +48,13 @@ climb_from <- function(start, fit, model, warm_up = TRUE, control = fit$spec$con
   earlier <- attr(start, "history")
   found <- maximise(
     model, start, fit$solution$reach, control,
-    firth = can(fit, "penalty"), warm_up = warm_up && is.null(earlier), stop_when_flat = can(fit, "infinite")
+    firth = can(fit, "penalty"), warm_up = warm_up && is.null(earlier),
+    stop_when_flat = can(fit, "infinite")
   )
   if (!is.null(earlier)) found$history <- rbind(earlier, found$history)
   found$is_peak <- found$status == "converged"
-  if (found$status == "flat" && identical(model_of(fit)$holds$at, Inf) && !is.null(model_of(fit)$scout)) {
+  if (found$status == "flat" && identical(model_of(fit)$holds$at, Inf) &&
+    !is.null(model_of(fit)$scout)) {
     # A peak of the simpler model that this one holds is finite in all but the last parameter.
     control$max_iterations <- 3
     held <- maximise(model, found$coefficients, fit$solution$reach, control, length(start))
@@ -125,9 +131,14 @@ climb_null <- function(fit, name = fit$spec$model) {
   frame <- if (is.null(rows)) {
     fit$frame
   } else {
-    c(list(response = rows$y, weights = rows$weights, size = length(rows$y)), fit$frame[c("spread", "categories", "category_codes")])
+    c(
+      list(response = rows$y, weights = rows$weights, size = length(rows$y)),
+      fit$frame[c("spread", "categories", "category_codes")]
+    )
   }
-  unsolved <- respecify(fit, constant(fit_design(fit)), lapply(fit$spec$parts, constant), name, frame)
+  unsolved <- respecify(
+    fit, constant(fit_design(fit)), lapply(fit$spec$parts, constant), name, frame
+  )
   unsolved$spec$indexes <- lapply(unsolved$spec$indexes, function(index) {
     replace(index, "basis", list(plain_basis(numeric(length(index$design$names)))))
   })

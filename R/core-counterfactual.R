@@ -36,7 +36,9 @@ list_foci <- function(fit, among = focus_positions(fit)) {
       levels(quick_factor(take_rows(x, frame$rows), name))
     }
     if (is.character(levels) && length(levels) < 2) next
-    foci[[name]] <- list(name = name, positions = positions, values = x, levels = levels, shown = levels)
+    foci[[name]] <- list(
+      name = name, positions = positions, values = x, levels = levels, shown = levels
+    )
     if (is.null(levels) && !is.object(x)) foci[[name]]$is_binary <- is_zero_one(x, frame)
   }
   foci
@@ -56,7 +58,9 @@ is_zero_one <- function(x, frame) {
 #' @param fit A fit.
 #' @noRd
 focus_positions <- function(fit) {
-  setdiff(index_positions(fit), unlist(lapply(fit$spec$indexes, function(index) index$design$offsets)))
+  setdiff(
+    index_positions(fit), unlist(lapply(fit$spec$indexes, function(index) index$design$offsets))
+  )
 }
 
 #' The names of the foci that a user has asked for
@@ -119,7 +123,9 @@ base_scenario <- function(fit, others, size = 1L) {
   frame$weights <- frame$unweighted$weights %||% case_weights(frame)
   frame$inputs <- frame_inputs(frame, predictor_positions(fit))
   frame$response <- 0
-  if (length(frame$gappy) > 0) frame$was_gappy <- Reduce(`|`, lapply(frame$variables[frame$gappy], gaps_in))
+  if (length(frame$gappy) > 0) {
+    frame$was_gappy <- Reduce(`|`, lapply(frame$variables[frame$gappy], gaps_in))
+  }
   if (frame$n_rows < length(used_rows(frame))) frame$rows <- weighted_rows(frame)
   if (others == "observed") frame else typical_scenario(fit, frame, size)
 }
@@ -184,7 +190,9 @@ set_values <- function(scenario, fit, foci, values) {
     value <- values[[name]]
     is_label <- value %in% focus$shown & !value %in% focus$levels
     if (any(is_label)) {
-      value <- replace(as.character(value), is_label, focus$levels[match(value[is_label], focus$shown)])
+      value <- replace(
+        as.character(value), is_label, focus$levels[match(value[is_label], focus$shown)]
+      )
       values[[name]] <- value
     }
     if (length(value) != scenario$size) value <- value[rep(1L, scenario$size)]
@@ -231,7 +239,9 @@ as_level <- function(levels, variable, size) {
 #' @noRd
 average_prediction <- function(fit, scenario, target, scale = 1, states = NULL) {
   scenario <- known_rows(scenario, target)
-  model <- with_values(target_model(fit, scenario, target), weights = (scenario$weights %||% 1) * scale)
+  model <- with_values(
+    target_model(fit, scenario, target), weights = (scenario$weights %||% 1) * scale
+  )
   directions <- open_directions(fit)$directions
   drift <- numeric(NCOL(directions) * !is.null(directions))
   totals <- function(model) engine_totals(model, engine_coefficients(fit), target$request, FALSE)
@@ -297,7 +307,9 @@ others_note <- function(others, foci, scenario = NULL, target = mean_target) {
     return("Predictors that are not set are at their means, and factors at their shares.")
   }
   known <- known_rows(scenario, target)
-  cases <- if (length(known$rows) < length(scenario$rows %||% seq_len(scenario$size)) && !is.null(known$rows)) {
+  cases <- if (length(known$rows) < length(
+    scenario$rows %||% seq_len(scenario$size)
+  ) && !is.null(known$rows)) {
     paste(
       format_count(tally(known, 1, frame_counts(known))$weight), "of the", format_count(scenario$n),
       "cases, those that have every predictor"

@@ -128,7 +128,8 @@ find_call_data <- function(fit, env) {
 #' @noRd
 is_at_home <- function(fit, env) {
   home <- fit$frame$source$home
-  !is.null(home) && identical(home, home_token(data_home(fit$call$data %||% fit$spec$terms[[2]], env)))
+  !is.null(home) &&
+    identical(home, home_token(data_home(fit$call$data %||% fit$spec$terms[[2]], env)))
 }
 
 #' Variables from outside a fit's formula, or from within it

@@ -16,7 +16,8 @@
 #' @noRd
 open_directions <- function(fit) {
   separation <- fit$solution$separation
-  if (!is.null(fit$solution$open) || (is.null(separation) && ncol(fit$solution$dependencies) == 0)) {
+  if (!is.null(fit$solution$open) ||
+    (is.null(separation) && ncol(fit$solution$dependencies) == 0)) {
     return(fit$solution$open)
   }
   model <- engine_model(fit, rows = fit$frame$rows)
@@ -24,7 +25,9 @@ open_directions <- function(fit) {
   reach[reach == 0] <- 1
   pad <- function(x) rbind(as.matrix(x), matrix(0, length(reach) - NROW(x), NCOL(x)))
   directions <- pad(fit$solution$dependencies)
-  if (!is.null(separation)) directions <- cbind(directions, echelon(pad(separation$free) * reach) / reach)
+  if (!is.null(separation)) {
+    directions <- cbind(directions, echelon(pad(separation$free) * reach) / reach)
+  }
   open <- list(
     directions = sweep(directions, 2, colSums(abs(directions) * reach), "/"),
     # A direction that was found from the information is less exact.
@@ -49,7 +52,11 @@ echelon <- function(x) {
   factored <- qr(t(x), LAPACK = TRUE)
   upper <- qr.R(factored)
   kept <- which(abs(diag(upper)) > 1e-6 * abs(upper[1]))
-  t(backsolve(upper, upper[kept, , drop = FALSE], length(kept))[, order(factored$pivot), drop = FALSE])
+  t(
+    backsolve(
+      upper, upper[kept, , drop = FALSE], length(kept)
+    )[, order(factored$pivot), drop = FALSE]
+  )
 }
 
 #' The margins of a model each of whose indexes goes to infinity by itself
@@ -155,7 +162,9 @@ nearest_in_cone <- function(corners, query, tolerance) {
   for (round in seq_len(10 * (length(query) + 1))) {
     pull <- drop(crossprod(corners, gap))
     best <- which.max(pull)
-    if (sum(gap^2) <= tolerance^2 || !isTRUE(pull[best] > 1e-12 * sqrt(sum(corners[, best]^2)))) break
+    if (sum(gap^2) <= tolerance^2 || !isTRUE(pull[best] > 1e-12 * sqrt(sum(corners[, best]^2)))) {
+      break
+    }
     active <- c(active, best)
     weights <- c(weights, 0)
     repeat {
@@ -191,7 +200,11 @@ at_infinity <- function(fit, model, target, states = margin_states(fit, model)) 
   far <- function(first, second) {
     with_offsets(model, function(offset, k) {
       distance <- if (k == 1) first * spread else if (has_parts) second else first
-      if (all(ways$way[, k] == 0)) offset else (offset %||% 0) + over_data_rows(distance * ways$way[, k], model)
+      if (all(ways$way[, k] == 0)) {
+        offset
+      } else {
+        (offset %||% 0) + over_data_rows(distance * ways$way[, k], model)
+      }
     })
   }
   evaluate <- function(model, wanted) {
@@ -200,14 +213,23 @@ at_infinity <- function(fit, model, target, states = margin_states(fit, model)) 
   nearer <- evaluate(far(1e4, 3e4), "value")
   model <- far(9e4, 6e4)
   values <- evaluate(model, "value")
-  gaps <- ifelse(values == nearer, 0, values - nearer) / if (target$scale == "identity") spread else 1
+  gaps <- ifelse(values == nearer, 0, values - nearer) / if (target$scale == "identity") {
+    spread
+  } else {
+    1
+  }
   is_moving <- !abs(gaps) <= 1e-3 | is.na(gaps)
-  values[is_moving] <- ifelse(target$scale == "identity" & abs(gaps) > 100, gaps * Inf, NA)[is_moving]
+  values[is_moving] <- ifelse(
+    target$scale == "identity" & abs(gaps) > 100, gaps * Inf, NA
+  )[is_moving]
   slopes <- as.matrix(evaluate(model, "slope"))
   values[rowSums(ways$is_open & (slopes != 0 | is.na(slopes))) > 0] <- NA
   if (isTRUE(model_of(fit)$is_mixture) && !target$request %in% c("mean", "probability")) {
     # Either part alone can make a row's zero certain, so the data decide neither.
     values[rowSums(ways$way != 0 | ways$is_open) > 1 & !states[, 2] %in% -1] <- NA
   }
-  c(model, list(values = values, is_saturated = rowSums(ways$way != 0) > 0 & rowSums(slopes != 0) == 0))
+  c(
+    model,
+    list(values = values, is_saturated = rowSums(ways$way != 0) > 0 & rowSums(slopes != 0) == 0)
+  )
 }

@@ -17,7 +17,9 @@ slight_leverage <- 0.025
 cr2_variance <- function(fit, model, information, codes, bread) {
   # An observed information that is far from positive in a cluster makes no leverages.
   own <- model_of(fit)$cluster_information %||% information
-  inverse <- symmetric_bread(fit, model, if (own == information) bread else bread_for(fit, model, own))
+  inverse <- symmetric_bread(
+    fit, model, if (own == information) bread else bread_for(fit, model, own)
+  )
   root <- matrix_root(inverse)
   arguments <- list(information = own, root = root, codes = codes)
   adjusted <- adjust_clusters(fit, model, arguments)

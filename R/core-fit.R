@@ -91,7 +91,9 @@ solve_fit <- function(fit, is_reweighed = FALSE) {
     fit$solution <- list(outcome = description$summarise(fit))
     fit <- description$estimate(fit)
   })
-  if (!is.null(fit$spec$vcov)) fit$variance <- compute_variance(fit, fit$spec$vcov, fit$frame$cluster)
+  if (!is.null(fit$spec$vcov)) {
+    fit$variance <- compute_variance(fit, fit$spec$vcov, fit$frame$cluster)
+  }
   fit
 }
 
@@ -175,7 +177,11 @@ lazy_fields <- list(
 #' @export
 `[[.socreg_fit` <- function(x, i, exact = TRUE, ...) {
   value <- .subset2(x, i)
-  if (is.null(value) && is.character(i)) other_field(x, i, if (isTRUE(exact)) match else pmatch) else value
+  if (is.null(value) && is.character(i)) {
+    other_field(x, i, if (isTRUE(exact)) match else pmatch)
+  } else {
+    value
+  }
 }
 
 #' @export

@@ -108,7 +108,9 @@ profile_root <- function(fit, model, row, column, path, target) {
       known <- list(distance = distance, coefficients = point$coefficients)
     }
     # At a constrained maximum the gradient is a multiple of the constraint.
-    slope <- -path[column] * sum(point$gradient * row * fit$solution$reach^-2) / sum((row / fit$solution$reach)^2)
+    slope <- -path[column] * sum(
+      point$gradient * row * fit$solution$reach^-2
+    ) / sum((row / fit$solution$reach)^2)
     proposal <- distance + (target - root) * root / slope
     if (isTRUE(abs(proposal - distance) < 1e-5 * distance)) {
       return(fit$solution$finite[column] + proposal * path[column])

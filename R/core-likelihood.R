@@ -46,7 +46,9 @@ level_start <- function(fit, model, level, k = 1) {
   if (length(design$names) == 0 || (is.null(offset) && design$intercept)) {
     return(level * (seq_along(design$names) == 1))
   }
-  engine_least_squares(linear_model(model, index_terms(model, k), level, offset), rank_tolerance)$coefficients
+  engine_least_squares(
+    linear_model(model, index_terms(model, k), level, offset), rank_tolerance
+  )$coefficients
 }
 
 #' The user's starting values, or `NULL`
@@ -103,5 +105,8 @@ record_maximum <- function(fit, solution) {
 #' @param model The fit's engine model.
 #' @noRd
 maximise_holding <- function(fit, held, start, model = engine_model(fit)) {
-  maximise(model, start, fit$solution$reach, fit$spec$control, union(held, fit$solution$held), firth = can(fit, "penalty"))
+  maximise(
+    model, start, fit$solution$reach, fit$spec$control,
+    union(held, fit$solution$held), firth = can(fit, "penalty")
+  )
 }

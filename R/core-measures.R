@@ -4,9 +4,14 @@
 #' @param fit A fit.
 #' @noRd
 likelihood_r_squared <- function(fit) {
-  heights <- 2 * sample_scale(fit) * c(fit$solution$null_likelihood, fit$solution$log_likelihood) / fit$frame$n
+  heights <- 2 * sample_scale(fit) * c(
+    fit$solution$null_likelihood, fit$solution$log_likelihood
+  ) / fit$frame$n
   cox_snell <- -expm1(-diff(heights))
-  c(mcfadden = 1 - heights[2] / heights[1], cox_snell = cox_snell, nagelkerke = cox_snell / -expm1(heights[1]))
+  c(
+    mcfadden = 1 - heights[2] / heights[1], cox_snell = cox_snell,
+    nagelkerke = cox_snell / -expm1(heights[1])
+  )
 }
 
 #' The squared correlation of a fit's outcome with its fitted mean, as `r2`

@@ -107,7 +107,11 @@ logLik.socreg_fit <- function(object, ...) {
     )
   }
   is_linear <- can(fit, "squares")
-  value <- if (is_linear) normal_likelihood(fit, fit$solution$deviance) else fit$solution$log_likelihood
+  value <- if (is_linear) {
+    normal_likelihood(fit, fit$solution$deviance)
+  } else {
+    fit$solution$log_likelihood
+  }
   structure(value, nobs = frame$n, df = fit$solution$rank + is_linear, class = "logLik")
 }
 

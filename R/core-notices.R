@@ -23,7 +23,9 @@ fit_notices <- function(fit) {
 announce <- function(notices) {
   for (cause in names(notices)) {
     lines <- notices[[cause]]
-    if (!is.null(lines) && !isTRUE(attr(lines, "is_quiet"))) warn(cause, "{lines[1]}", i = "{lines[2]}")
+    if (!is.null(lines) && !isTRUE(attr(lines, "is_quiet"))) {
+      warn(cause, "{lines[1]}", i = "{lines[2]}")
+    }
   }
 }
 

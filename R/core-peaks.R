@@ -13,7 +13,9 @@ most_rivals <- 3
 #' @return List of the one `chosen`, and `peaks`: it and then its rivals, highest first.
 #' @noRd
 choose_peak <- function(best, climbs, given = NULL) {
-  climbs <- Filter(function(climb) is.finite(climb$value), c(climbs, if (!is.null(given)) list(given)))
+  climbs <- Filter(
+    function(climb) is.finite(climb$value), c(climbs, if (!is.null(given)) list(given))
+  )
   values <- vapply(climbs, `[[`, 0, "value")
   is_peak <- vapply(climbs, `[[`, NA, "is_peak")
   if (!is.finite(best$value)) best$value <- -Inf
@@ -39,7 +41,9 @@ peak_table <- function(peaks, fit) {
     list2DF(list(
       log_likelihood = vapply(peaks, `[[`, 0, "value") * sample_scale(fit),
       is_infinite = !vapply(peaks, `[[`, NA, "is_peak"),
-      start = lapply(peaks, function(peak) stats::setNames(peak$coefficients, names(fit$coefficients)))
+      start = lapply(
+        peaks, function(peak) stats::setNames(peak$coefficients, names(fit$coefficients))
+      )
     ))
   }
 }
@@ -53,7 +57,8 @@ peaks_notice <- function(fit) {
   is_infinite <- peaks$is_infinite[-1]
   marks <- vapply(peaks$start[-1], model_of(fit)$peak_mark, "")
   rivals <- paste0(
-    "(", seq_along(gains) + 1, ") ", ifelse(is_infinite, "a limit with infinite estimates", "a peak"),
+    "(", seq_along(gains) + 1, ") ",
+    ifelse(is_infinite, "a limit with infinite estimates", "a peak"),
     marks, ", ", format_fixed(abs(gains), 2), ifelse(gains > 0, " higher", " lower")
   )
   is_lower <- any(gains > 0 & !is_infinite)

@@ -22,7 +22,9 @@ call_on_frame <- function(fit, fitter, arguments, outcome = NULL) {
     by_name <- stats::terms(stats::update.formula(by_name, . ~ . + offset(`(offset)`)))
     variables <- c(lapply(computed, as.name), quote(`(offset)`))
     names <- c(computed, "offset(`(offset)`)")
-    attr(by_name, "predvars") <- as.call(c(quote(list), variables[match(names(term_expressions(by_name)), names)]))
+    attr(by_name, "predvars") <- as.call(
+      c(quote(list), variables[match(names(term_expressions(by_name)), names)])
+    )
     arguments$offset <- NULL
   }
   if (identical(fitter, quote(MASS::polr))) {

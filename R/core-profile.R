@@ -7,7 +7,10 @@
 #' @noRd
 new_search <- function(fit, pace = identity) {
   model <- engine_model(fit)
-  list(model = model, reach = fit$solution$reach, control = fit$spec$control, map = engine_basis_map(model), pace = pace)
+  list(
+    model = model, reach = fit$solution$reach, control = fit$spec$control,
+    map = engine_basis_map(model), pace = pace
+  )
 }
 
 #' The same search on a subsample, or `NULL` if the data are small or it lacks a rare category

@@ -27,7 +27,9 @@ refit <- function(fit, ..., outcome = NULL, draw = NULL, is_brief = FALSE) {
   if (is.null(simpler) || is_brief) {
     return(solve(unsolved))
   }
-  tryCatch(solve(unsolved), socreg_not_identified = function(e) solve(respecify(unsolved, model = simpler)))
+  tryCatch(
+    solve(unsolved), socreg_not_identified = function(e) solve(respecify(unsolved, model = simpler))
+  )
 }
 
 #' A fit without its solution, and with some of its specification changed
@@ -46,7 +48,9 @@ respecify <- function(fit, design = fit_design(fit), parts = fit$spec$parts,
   spec[c("indexes", "parts", "options", "vcov", "start")] <- list(
     list(list(design = design)), parts, options, vcov, NULL
   )
-  unsolved <- with_model(list(format_version = format_version, call = fit$call, spec = spec, frame = frame), model)
+  unsolved <- with_model(
+    list(format_version = format_version, call = fit$call, spec = spec, frame = frame), model
+  )
   unsolved$spec$indexes <- model_of(unsolved)$indexes(unsolved)
   unsolved
 }
@@ -64,7 +68,8 @@ with_model <- function(fit, model) {
 #' @param fit An unclassed fit, whose frame has changed.
 #' @noRd
 restart <- function(fit) {
-  if (!is.null(fit$solution$boundary) || !is.null(fit$solution$separation) || !is.null(fit$frame$weighting)) {
+  if (!is.null(fit$solution$boundary) || !is.null(fit$solution$separation) ||
+    !is.null(fit$frame$weighting)) {
     return(NULL)
   }
   model <- engine_model(fit)
@@ -72,7 +77,9 @@ restart <- function(fit) {
     found <- engine_least_squares(model, fit$spec$options$tol)
     is_found <- identical(found$basis$kept, fit$spec$indexes[[1]]$basis$kept)
   } else {
-    found <- maximise(model, fit$solution$finite, fit$solution$reach, fit$spec$control, stop_when_flat = TRUE)
+    found <- maximise(
+      model, fit$solution$finite, fit$solution$reach, fit$spec$control, stop_when_flat = TRUE
+    )
     is_found <- found$status == "converged"
   }
   if (is_found) list(coefficients = found$coefficients + 0 * fit$coefficients)

@@ -73,7 +73,9 @@ glm_residual_types <- c("deviance", "response", "pearson", "working", "partial")
 #' @param type Not used.
 #' @noRd
 plain_residuals <- function(fit, type) {
-  row_response(fit$frame) - predict_targets(fit, fit$frame, read_targets(fit, model_of(fit)$observed))
+  row_response(fit$frame) - predict_targets(
+    fit, fit$frame, read_targets(fit, model_of(fit)$observed)
+  )
 }
 
 #' Put NA in the rows that `na.exclude` dropped

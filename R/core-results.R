@@ -72,7 +72,9 @@ variance_note <- function(fit, table = NULL) {
     if (any(is.na(table$std.error) & !is.na(table$estimate))) {
       paste0(
         "A missing SE is one that the data cannot give: the estimate rests on ",
-        if (!is.null(fit$solution$separation %||% fit$solution$boundary)) "an infinite parameter, or on ",
+        if (!is.null(fit$solution$separation %||% fit$solution$boundary)) {
+          "an infinite parameter, or on "
+        },
         "cases or clusters whose variance is zero or negative by construction."
       )
     }
@@ -89,7 +91,9 @@ variance_note <- function(fit, table = NULL) {
 new_test <- function(test, method, fit, null, ...) {
   count <- length(test$df)
   structure(list(
-    statistic = stats::setNames(test$statistic, c("z", if (identical(test$name, "t")) "t" else "chi-squared", "F")[count + 1]),
+    statistic = stats::setNames(
+      test$statistic, c("z", if (identical(test$name, "t")) "t" else "chi-squared", "F")[count + 1]
+    ),
     parameter = if (count > 0) stats::setNames(test$df, if (count == 2) c("df1", "df2") else "df"),
     p.value = test$p.value, method = method, data.name = expression_name(stats::formula(fit)),
     hypothesis = null, ...

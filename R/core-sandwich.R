@@ -58,7 +58,9 @@ sandwich_rules <- list(
   HC2 = function(s) list(factor = 1 - 1 / s$n, leverage_power = 1),
   HC3 = function(s) list(factor = 1 - 1 / s$n, leverage_power = 2),
   # Stata takes one G for several ways of clustering, which is the fewest.
-  Stata = function(s) list(factor = if (s$is_squares) (s$n - 1) / (s$n - s$rank) else 1, common = s$units),
+  Stata = function(s) {
+    list(factor = if (s$is_squares) (s$n - 1) / (s$n - s$rank) else 1, common = s$units)
+  },
   robust = function(s) c(sandwich_rules$Stata(s), if (!s$is_squares) list(df = Inf)),
   design = function(s) {
     # survey gives no test with fewer clusters than coefficients; Stata's stands in.
@@ -79,16 +81,18 @@ plain_sandwich <- function(fit, model, rule, cluster, clusters, bread) {
   found <- sandwich_rules[[rule]](list(
     n = n, units = units, rank = nrow(bread), is_clustered = !is.null(cluster),
     is_squares = can(fit, "squares"),
-    sampled = max(units, if (rule == "design" && length(cluster) < 2) sampled_units(fit$frame, cluster))
+    sampled = max(
+      units, if (rule == "design" && length(cluster) < 2) sampled_units(fit$frame, cluster)
+    )
   ))
+  df <- if (can(fit, "squares")) fit$solution$df.residual else Inf
   if (is.null(cluster)) {
     middle <- case_meat(fit, model, found$leverage_power %||% 0)
     middle$meat <- middle$meat * n / (n - 1)
-    df <- if (can(fit, "squares")) fit$solution$df.residual else Inf
   } else {
     squares <- function(codes) sum_clusters(fit, model, codes)
     middle <- list(meat = over_clusterings(model, cluster, squares, found$common))
-    df <- units - 1
+    if (is.null(fit$spec$has_case_df)) df <- units - 1
   }
   list(
     working = bread %*% middle$meat %*% t(bread) * if (n > nrow(bread)) found$factor else NaN,
@@ -106,7 +110,11 @@ sampled_units <- function(frame, cluster) {
     codes <- cluster[[1]]
     return(sum(engine_used_codes(codes, max(codes), rows), attr(codes, "elsewhere")))
   }
-  own <- if (is.null(frame_counts(frame))) length(rows) else sum(frame_counts(frame)[rows], na.rm = TRUE)
+  own <- if (is.null(frame_counts(frame))) {
+    length(rows)
+  } else {
+    sum(frame_counts(frame)[rows], na.rm = TRUE)
+  }
   own + (frame$origin$elsewhere %||% 0)
 }
 
@@ -255,7 +263,9 @@ sum_clusters <- function(fit, model, codes) {
   for (batch in names(batches)) {
     model <- on_rows(model, batches[[batch]])
     first <- as.integer(batch) * per_batch + 1L
-    meat <- meat + tcrossprod(engine_cluster_scores(model, fit$solution$finite, codes, first, per_batch))
+    meat <- meat + tcrossprod(
+      engine_cluster_scores(model, fit$solution$finite, codes, first, per_batch)
+    )
   }
   meat
 }

@@ -67,12 +67,14 @@ target_model <- function(fit, frame, target) {
 #' @param is_new Logical: are these other rows than the fitted ones?
 #' @return List of `estimate`, and perhaps `error` and `df`.
 #' @noRd
-predict_rows <- function(fit, frame, target = read_targets(fit)[[1]], with_error = FALSE, is_new = FALSE) {
+predict_rows <- function(fit, frame, target = read_targets(fit)[[1]], with_error = FALSE,
+                         is_new = FALSE) {
   model <- target_model(fit, frame, target)
   coefficients <- engine_coefficients(fit)
   is_linear <- target$is_linear
   # Aliasing leaves a fitted row open only in an equation that it does not inform.
-  may_be_open <- is_new || !is.null(fit$solution$separation) || !is.null(fit$spec$indexes[[1]]$is_partial)
+  may_be_open <- is_new || !is.null(fit$solution$separation) ||
+    !is.null(fit$spec$indexes[[1]]$is_partial)
   if (may_be_open && !is_linear) model <- at_infinity(fit, model, target)
   estimate <- model$values %||% row_values(model, coefficients, "value", target$request)
   if (may_be_open && is_linear) {
@@ -116,7 +118,9 @@ prediction_df <- function(fit, model, target) {
   unlist(use.names = FALSE, lapply(batches, function(rows) {
     model <- on_rows(model, rows)
     slopes <- row_values(model, engine_coefficients(fit), "slope", target$request)
-    contrast_df(fit, matrix(apply(map, 2, along_rows, model = model, slopes = slopes), length(rows)))
+    contrast_df(
+      fit, matrix(apply(map, 2, along_rows, model = model, slopes = slopes), length(rows))
+    )
   }))
 }
 

@@ -30,7 +30,9 @@ follow_unbounded <- function(fit, solution) {
 #'   coefficients; which to keep `held` and `fixed`; and the `solution` far along it.
 #' @noRd
 find_ascent <- function(fit, model, early) {
-  later <- maximise(model, early$coefficients, fit$solution$reach, replace(fit$spec$control, "max_iterations", 4))
+  later <- maximise(
+    model, early$coefficients, fit$solution$reach, replace(fit$spec$control, "max_iterations", 4)
+  )
   if (later$status == "converged") {
     return(NULL)
   }
@@ -43,18 +45,26 @@ find_ascent <- function(fit, model, early) {
   reach <- coefficient_reach(fit, model)
   free <- map %*% (working / fit$solution$reach)
   fading_part <- function(change) {
-    drop(free %*% crossprod(working, solve(map[kept, , drop = FALSE], change[kept], tol = 0) * fit$solution$reach))
+    drop(
+      free %*% crossprod(
+        working, solve(map[kept, , drop = FALSE], change[kept], tol = 0) * fit$solution$reach
+      )
+    )
   }
   direction <- fading_part(later$coefficients - early$coefficients)
   gone <- fading_part(later$coefficients)
   is_far <- abs(gone * reach) > 15
   # Where two equations fade at once, steps are lost in rounding. The way already gone serves.
-  if (isTRUE(model_of(fit)$is_mixture) && any(is_far & direction * sign(gone) * reach < 0.1)) direction <- gone / 10
+  if (isTRUE(model_of(fit)$is_mixture) && any(is_far & direction * sign(gone) * reach < 0.1)) {
+    direction <- gone / 10
+  }
   size <- max(abs(direction * reach))
   pivots <- function(x) qr(t(x), LAPACK = TRUE)$pivot[seq_len(ncol(x))]
   held <- pivots(free * reach)
   go <- function(times) {
-    maximise(model, later$coefficients + times * direction, fit$solution$reach, fit$spec$control, held)
+    maximise(
+      model, later$coefficients + times * direction, fit$solution$reach, fit$spec$control, held
+    )
   }
   # An ancillary parameter is a logarithm, which cannot go so far.
   logs <- direction[coefficient_roles(fit)$is_ancillary & !has_thresholds(fit)]

@@ -94,7 +94,8 @@ reproduces <- function(fit, name, expression, data, env) {
   keep_seed(tryCatch(
     switch(name,
       subset = identical(
-        read_subset(value(), list(size = source_size(frame), row_names = row_names_of(data, 0))), own
+        read_subset(value(), list(size = source_size(frame), row_names = row_names_of(data, 0))),
+        own
       ),
       cluster = identical(
         lapply(read_cluster(eval(expression, env), data, frame), as.vector),

@@ -89,7 +89,10 @@ is_redefined <- function(name, fitted, env) {
     return(!identical(clean_column(now, name), fitted))
   }
   describe <- function(closure) {
-    lapply(as.list(environment(closure), sorted = TRUE), function(x) if (is.function(x)) deparse(x) else x)
+    lapply(
+      as.list(environment(closure), sorted = TRUE),
+      function(x) if (is.function(x)) deparse(x) else x
+    )
   }
   !identical(describe(detach_function(now, name, character())), describe(fitted))
 }

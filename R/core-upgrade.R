@@ -26,7 +26,8 @@ upgrade_fit <- function(fit) {
   frame$weighting <- old$weighting
   frame$unsplit <- old$unsplit
   moved <- c(
-    "call", "coefficients", "frame", "variance", "notices", "format_version", names(spec), "constants",
+    "call", "coefficients", "frame", "variance", "notices",
+    "format_version", names(spec), "constants",
     "tol", "setting", "settings", "variance_type", "weighting", "unsplit", "finite_solution"
   )
   fit <- list(
@@ -41,7 +42,9 @@ upgrade_fit <- function(fit) {
   fit <- model_of(fit)$upgrade(fit, old)
   # The indexes keep their bases, and gain the roles that the description now gives them.
   roles <- model_of(fit)$indexes(fit)
-  fit$spec$indexes <- Map(function(new, old) replace(new, "basis", list(old$basis)), roles, old$indexes)
+  fit$spec$indexes <- Map(
+    function(new, old) replace(new, "basis", list(old$basis)), roles, old$indexes
+  )
   classed(upgrade_variance(on_boundary(fit, fit$solution$boundary)))
 }
 
@@ -54,7 +57,9 @@ upgrade_frames <- function(old) {
     for (name in intersect(c("rows", "remaining"), names(old$separation))) {
       old$separation[[name]] <- which(selected %in% old$separation[[name]])
     }
-    if (!is.null(old$variance$pinned)) old$variance$pinned$rows <- match(old$variance$pinned$rows, selected)
+    if (!is.null(old$variance$pinned)) {
+      old$variance$pinned$rows <- match(old$variance$pinned$rows, selected)
+    }
   }
   old$frame <- upgrade_frame(old$frame)
   if (!is.null(old$unsplit)) old$unsplit <- upgrade_frame(old$unsplit)
@@ -125,6 +130,8 @@ upgrade_variance <- function(fit) {
   if (saved$type %in% classical_types && !has_sampling_weights(fit)) {
     fit$spec$vcov <- fit$spec$arguments$vcov <- if (can(fit, "squares")) "HC1" else "HC0"
   }
+  # Its sub-models must be tested as it is, without regard to the number of clusters.
+  fit$spec$has_case_df <- TRUE
   kept <- c("working", "df", "label")
   fit$variance <- compute_variance(fit, fit$spec$vcov, fit$frame$cluster)
   fit$variance[kept] <- saved[kept]

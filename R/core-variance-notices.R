@@ -66,7 +66,9 @@ few_clusters_notice <- function(fit, cluster) {
   # A rule that stands in for CR2 has had its leverages checked.
   is_uneven <- count >= few_clusters && !(variance$rule == "Stata" && length(cluster) == 1) &&
     any(vapply(seq_along(cluster), function(k) {
-      sums <- cluster_leverages(fit, engine_model(fit), variance_information(fit, "model"), cluster[[k]], fit$solution$bread)
+      sums <- cluster_leverages(
+        fit, engine_model(fit), variance_information(fit, "model"), cluster[[k]], fit$solution$bread
+      )
       max(sums) - sum(sums) / variance$clusters[k] > 0.25
     }, NA))
   if (count >= few_clusters && !is_uneven) {
@@ -82,7 +84,10 @@ few_clusters_notice <- function(fit, cluster) {
       "so these standard errors can be too small, and tests reject too often."
     ),
     if (has_sampling_weights(fit)) {
-      "Joint tests suffer most. Without sampling weights, the default is CR2, which allows for this."
+      paste(
+        "Joint tests suffer most.",
+        "Without sampling weights, the default is CR2, which allows for this."
+      )
     } else if (length(cluster) > 1) {
       "Cluster in one way, by the grouping that has fewer clusters, to get CR2."
     } else {

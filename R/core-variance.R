@@ -97,7 +97,8 @@ variance_information <- function(fit, type) {
 #' @noRd
 bread_for <- function(fit, model, information) {
   description <- model_of(fit)
-  if (description$is_canonical || information == description$information || anyNA(fit$solution$bread)) {
+  if (description$is_canonical || information == description$information ||
+    anyNA(fit$solution$bread)) {
     return(fit$solution$bread)
   }
   totals <- engine_totals(model, fit$solution$finite, information, TRUE)

@@ -37,7 +37,10 @@ wald <- function(fit, weights, values = 0) {
   # Hotelling's approximation (Pustejovsky and Tipton 2018).
   df <- contrast_df(fit, axes, size)
   is_enough <- isTRUE(df > size - 1)
-  wald_result(if (is_enough) statistic * (df - size + 1) / df else NA, size, max(0, df - size + 1, na.rm = TRUE))
+  wald_result(
+    if (is_enough) statistic * (df - size + 1) / df else NA,
+    size, max(0, df - size + 1, na.rm = TRUE)
+  )
 }
 
 #' Is the variance void, as in `is_void_variance()`, for any mixture of some contrasts?

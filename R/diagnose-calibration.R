@@ -165,11 +165,15 @@ corrected_calibration <- function(fit, group) {
     model <- on_rows(model, used_rows(frame)[members[, k] & is_open])
     engine_totals(model, fit$solution$finite, "mean", FALSE)$gradient
   }, numeric(nrow(fit$solution$bread)))
-  influences <- residuals - row_influences(fit, t(matrix(gradients, nrow(fit$solution$bread)))) * is_open
+  influences <- residuals - row_influences(
+    fit, t(matrix(gradients, nrow(fit$solution$bread)))
+  ) * is_open
   influences <- influences - outer(weights / frame$total_weight + 0 * p, colSums(influences))
   kept <- scale > 0
   covariance <- summed_covariance(frame, influences)[kept, kept] / tcrossprod(scale[kept])
-  units <- min(if (is.null(frame$cluster)) frame$n else vapply(frame$cluster, count_clusters, 0L, frame))
+  units <- min(
+    if (is.null(frame$cluster)) frame$n else vapply(frame$cluster, count_clusters, 0L, frame)
+  )
   # Huynh and Feldt's (1976) correction, as few units make the eigenvalues seem too uneven.
   df <- sum(diag(covariance))^2 / sum(covariance^2)
   df <- min(sum(kept) - 1, if (units - 1 > df) (units * df - 2) / (units - 1 - df))

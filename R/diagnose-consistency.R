@@ -135,7 +135,9 @@ link_test <- function(fit) {
   seen <- tally(frame, index)
   if (seen$highest - seen$lowest <= 1e-12 * abs(seen$highest)) index[] <- 0
   frame$response <- frame_response(frame)
-  frame$variables <- c(frame$variables[1], list(index, index^2), frame$variables[limit_arguments(frame)])
+  frame$variables <- c(
+    frame$variables[1], list(index, index^2), frame$variables[limit_arguments(frame)]
+  )
   frame$offset <- NULL
   design <- add_term(constant_design("(Intercept)"), list(variables = 2L), "x'b")
   design <- add_term(design, list(variables = 3L), "x'b squared")

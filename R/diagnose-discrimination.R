@@ -115,7 +115,9 @@ discrimination <- function(fit, level = 0.95) {
   df <- min(vapply(fit$frame$cluster, count_clusters, 0L, fit$frame) - 1, Inf)
   structure(list(
     auc = auc, std.error = error,
-    conf.int = structure(pmin(1, pmax(0, wald_interval(auc, error, level, df))), conf.level = level),
+    conf.int = structure(
+      pmin(1, pmax(0, wald_interval(auc, error, level, df))), conf.level = level
+    ),
     roc = list2DF(lapply(roc, take_rows, if (!all(has_cases)) which(has_cases))),
     event = outcome_phrase(fit)
   ), class = "socreg_discrimination")

@@ -140,7 +140,9 @@ coefficient_changes <- function(fit, parts, scaled) {
   curvature <- as.matrix(row_values(model, fit$solution$finite, "curvature", "expected"))
   indexes <- seq_along(model$indexes)
   # A negative binomial's theta is held, and its curvature may be negative in a row.
-  roots <- sqrt(pmax(curvature[, indexes * (indexes + 1) / 2, drop = FALSE], 0) * parts$case_weights)
+  roots <- sqrt(
+    pmax(curvature[, indexes * (indexes + 1) / 2, drop = FALSE], 0) * parts$case_weights
+  )
   covariance <- engine_model_covariance(model, parts$bread)
   pull <- parts$deviance / parts$share / if (scaled) parts$sigma else 1
   columns <- estimated_columns(fit)

@@ -114,10 +114,14 @@ check_variance_testable <- function(fit) {
 #' @noRd
 variance_regression <- function(fit, terms, studentize, method, on) {
   frame <- fit$frame
-  squares <- row_residuals(fit, "response")^2 * row_precisions(frame) / (fit$solution$deviance / frame$n)
+  squares <- row_residuals(fit, "response")^2 * row_precisions(frame) / (
+    fit$solution$deviance / frame$n
+  )
   model <- linear_model(engine_model(fit), c(list(list()), terms), over_data_rows(squares, frame))
   model <- with_values(model, weights = case_weights(frame))
-  solved <- with_progress("Testing", guard_overflow(frame, engine_least_squares(model, fit$spec$options$tol)))
+  solved <- with_progress(
+    "Testing", guard_overflow(frame, engine_least_squares(model, fit$spec$options$tol))
+  )
   df <- length(solved$basis$kept) - 1
   if (df == 0 || df + 1 >= frame$n) {
     abort(

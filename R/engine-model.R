@@ -78,7 +78,9 @@ engine_terms <- function(design, frame) {
 #' @param basis A basis for those columns, or `NULL`.
 #' @noRd
 linear_model <- function(model, terms, response = 0, offset = NULL, basis = NULL) {
-  with_indexes(model, list(list(terms = terms, offset = offset, basis = basis)), "least_squares", response)
+  with_indexes(
+    model, list(list(terms = terms, offset = offset, basis = basis)), "least_squares", response
+  )
 }
 
 #' A model with other indexes and another family
@@ -126,7 +128,9 @@ with_values <- function(model, response = model$responses[[1]], weights = model$
 #' @param change Function of an offset, which may be `NULL`, and its index's position.
 #' @noRd
 with_offsets <- function(model, change = function(offset, k) NULL) {
-  for (k in seq_along(model$indexes)) model$indexes[[k]]$offset <- change(model$indexes[[k]]$offset, k)
+  for (k in seq_along(model$indexes)) {
+    model$indexes[[k]]$offset <- change(model$indexes[[k]]$offset, k)
+  }
   model
 }
 

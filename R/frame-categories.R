@@ -187,7 +187,7 @@ check_spellings <- function(levels, name) {
   key <- levels <- levels[validEnc(levels) & !is.na(levels)]
   if (any(engine_count_bytes(levels, 0x80, 0xff) > 0)) {
     levels <- levels[utf8::utf8_valid(levels)]
-    key <- utf8::utf8_normalize(levels, TRUE, TRUE, TRUE, TRUE)
+    key <- tolower(utf8::utf8_normalize(levels, TRUE, TRUE, TRUE, TRUE))
   }
   key <- engine_fold_text(key)
   if (any(match(key, key) != seq_along(key))) {

@@ -73,7 +73,9 @@ cluster_codes <- function(variables, cluster, frame) {
     ways <- apply(uses[, !is_within, drop = FALSE], 2, which, simplify = FALSE)
   }
   code <- function(variables) {
-    group_codes(do.call(c, lapply(variables, function(x) if (is.matrix(x)) asplit(x, 2) else list(x))))
+    group_codes(
+      do.call(c, lapply(variables, function(x) if (is.matrix(x)) asplit(x, 2) else list(x)))
+    )
   }
   lapply(ways, function(way) {
     whole <- attr(variables, "whole")[way]
@@ -121,7 +123,7 @@ group_factor <- function(variables, frame) {
   groups <- if (length(factors) == 1) {
     factors[[1]]
   } else {
-    interaction(factors, drop = TRUE, sep = ", ")
+    interaction(unname(factors), drop = TRUE, sep = ", ")
   }
   if (nlevels(groups) < 2) {
     abort("bad_variable", "{.var {name}} has only one group in the rows used.")

@@ -157,7 +157,8 @@ read_expression <- function(expression, data, env, name) {
   }
   if ("lag" %in% all.names(recipe) && !is.null(attr(result$value, "tsp"))) {
     abort(
-      "bad_variable", "{.code {name}} uses base R's {.fn lag}, which moves no value to another row.",
+      "bad_variable",
+      "{.code {name}} uses base R's {.fn lag}, which moves no value to another row.",
       i = "Make the lagged column first, as with {.fn dplyr::lag}, and use that in the formula."
     )
   }

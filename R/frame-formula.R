@@ -93,7 +93,8 @@ check_powers <- function(right, used = all.names(right)) {
     if (is_lost_power(x)) {
       meant <- if (identical(x[[1]], quote(`:`))) call("*", x[[2]], x[[3]]) else x
       abort(
-        "bad_formula", "In a formula {.code {expression_name(x)}} crosses terms, and squares nothing.",
+        "bad_formula",
+        "In a formula {.code {expression_name(x)}} crosses terms, and squares nothing.",
         i = "For the arithmetic, write {.code I({expression_name(meant)})}."
       )
     }

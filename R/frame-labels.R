@@ -13,7 +13,9 @@ amounts_in <- function(expression) {
   if (is.symbol(expression)) {
     return(as.character(expression))
   }
-  if (rlang::is_call(expression, amount_functions)) unlist(lapply(as.list(expression)[-1], amounts_in))
+  if (rlang::is_call(expression, amount_functions)) {
+    unlist(lapply(as.list(expression)[-1], amounts_in))
+  }
 }
 
 #' Warn of each labelled column whose codes a model takes for amounts

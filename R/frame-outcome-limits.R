@@ -16,7 +16,8 @@ code_limited <- function(frame, is_truncated) {
   frame$limits <- lapply(limits, function(limit) if (length(limit) == 1) limit else NA_real_)
   for (side in names(limits)) {
     if (identical(abs(limits[[side]]), Inf)) next
-    frame$response <- match_limit(frame_response(frame), limits[[side]], frame$spread) %||% frame$response
+    frame$response <- match_limit(frame_response(frame), limits[[side]], frame$spread) %||%
+      frame$response
     check_within(frame, limits[[side]], side, is_truncated)
   }
   frame
@@ -51,7 +52,9 @@ check_limits <- function(left, right, frame) {
 match_limit <- function(y, limit, spread) {
   gap <- abs(y - limit)
   near <- which(gap <= pmin(2^-23 * abs(limit), 1e-3 * spread))
-  if (any(gap[near] > 0)) replace(as.numeric(y), near, if (length(limit) == 1) limit else limit[near])
+  if (any(gap[near] > 0)) {
+    replace(as.numeric(y), near, if (length(limit) == 1) limit else limit[near])
+  }
 }
 
 #' Refuse values beyond a limit
@@ -67,7 +70,11 @@ check_within <- function(frame, limit, side, is_truncated) {
   if (tally(frame, is_wrong)$highest == 0) {
     return(invisible())
   }
-  name <- if (length(limit) == 1) format(limit) else expression_name(frame$recipes[[paste0("(", side, ")")]])
+  name <- if (length(limit) == 1) {
+    format(limit)
+  } else {
+    expression_name(frame$recipes[[paste0("(", side, ")")]])
+  }
   clamp <- sprintf("%s(%s, %s)", if (is_low) "pmax" else "pmin", names(frame$variables)[1], name)
   refuse_outcomes(
     frame, function(y) is_wrong[weighted_rows(frame)],
@@ -107,14 +114,16 @@ check_piles <- function(frame, limits, is_every) {
   }
   piles <- sprintf(
     "%s%% of the cases are at its %s value. If that is a limit, set `%s = %s`.",
-    format_fixed(100 * shares, 1), c("lowest", "highest"), names(ends), vapply(ends, format, "", digits = 10)
+    format_fixed(100 * shares, 1), c("lowest", "highest"), names(ends),
+    vapply(ends, format, "", digits = 10)
   )[is_pile]
   abort(
     "bad_outcome",
     if (is_every) {
       "No case of {.var {names(frame$variables)[1]}} is at a limit, so nothing is censored."
     } else {
-      "No case of {.var {names(frame$variables)[1]}} is at {.arg {names(limits)}}, but many just miss it."
+      "No case of {.var {names(frame$variables)[1]}} is at {.arg {names(limits)}}, but
+       many just miss it."
     },
     if (length(piles) > 0) c(i = "{paste(piles, collapse = ' ')}"),
     i = if (is_every) {

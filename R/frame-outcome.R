@@ -216,7 +216,10 @@ is_grouped <- function(frame) {
 #' @param frame A frame with a binary outcome.
 #' @noRd
 event_share <- function(frame) {
-  events <- tally(frame, frame_response(frame), if (is.null(frame$unweighted)) frame$weights else frame$unweighted$weights)
+  events <- tally(
+    frame, frame_response(frame),
+    if (is.null(frame$unweighted)) frame$weights else frame$unweighted$weights
+  )
   if (events$highest == 0 || events$lowest == 1) abort_constant_outcome(frame, events$lowest)
   events$total / events$weight
 }

@@ -39,7 +39,8 @@ binding_home <- function(name, env) {
 #' @noRd
 plain_value <- function(name, env) {
   home <- binding_home(name, env)
-  if (!is.null(home) && (!is.null(attr(home, "name")) || !rlang::env_binding_are_lazy(home, name))) {
+  if (!is.null(home) &&
+    (!is.null(attr(home, "name")) || !rlang::env_binding_are_lazy(home, name))) {
     value <- home[[name]]
     if (!missing(value)) value
   }

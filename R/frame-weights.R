@@ -118,7 +118,10 @@ default_weight_type <- function(frame, request, found, is_linear) {
     i = "If they are survey or census weights:",
     " " = "{.code {calls[3]}}",
     if (is_linear && !is_grouped(frame)) {
-      c(i = "If each is 1 over its row's error variance, as in {.fn lm}:", " " = "{.code {calls[1]}}")
+      c(
+        i = "If each is 1 over its row's error variance, as in {.fn lm}:",
+        " " = "{.code {calls[1]}}"
+      )
     }
   )
 }

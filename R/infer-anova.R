@@ -96,10 +96,14 @@ compare_pair <- function(smaller, larger, test, largest = larger,
     return(test_result(test, NA, 0))
   }
   if (test == "LRT" && adds_dispersion(smaller, larger)) {
-    return(boundary_result(2 * (larger$solution$log_likelihood - smaller$solution$log_likelihood), df))
+    return(
+      boundary_result(2 * (larger$solution$log_likelihood - smaller$solution$log_likelihood), df)
+    )
   }
   switch(test,
-    F = test_result("F", gain / df / mean_square_error(largest), c(df, largest$solution$df.residual)),
+    F = test_result(
+      "F", gain / df / mean_square_error(largest), c(df, largest$solution$df.residual)
+    ),
     Wald = wald_nested(smaller, larger, nesting),
     Rao = test_result("Rao", score_statistic(smaller, larger, nesting), df),
     LRT = test_result(
@@ -124,7 +128,8 @@ embedded_solution <- function(smaller, larger, nesting) {
 #' @noRd
 score_statistic <- function(smaller, larger, nesting) {
   if (adds_dispersion(smaller, larger)) refuse_boundary_test()
-  if (can(larger, "penalty") || !is.null(smaller$solution$separation) || !is.null(smaller$solution$boundary)) {
+  if (can(larger, "penalty") || !is.null(smaller$solution$separation) ||
+    !is.null(smaller$solution$boundary)) {
     abort(
       "invalid_statistic",
       "A score test needs an ordinary, finite maximum for the smaller model.",
@@ -245,7 +250,9 @@ test_columns <- function(tests, test, fit, f_name = "F") {
 anova_table <- function(columns, rows, fit, test, detail) {
   title <- switch(test,
     F = "Analysis of variance: F tests",
-    LRT = paste0("Analysis of deviance: ", if (can(fit, "penalty")) "penalised ", "likelihood-ratio tests"),
+    LRT = paste0(
+      "Analysis of deviance: ", if (can(fit, "penalty")) "penalised ", "likelihood-ratio tests"
+    ),
     Rao = "Analysis of deviance: score tests",
     Wald = paste(c("Wald tests", fit$variance$label), collapse = "; standard errors: ")
   )
@@ -263,7 +270,11 @@ anova_table <- function(columns, rows, fit, test, detail) {
 #' @param fit A fit.
 #' @noRd
 misfit <- function(fit) {
-  if (can(fit, "squares")) fit$solution$deviance else -2 * (fit$solution$log_likelihood %||% NA) * sample_scale(fit)
+  if (can(fit, "squares")) {
+    fit$solution$deviance
+  } else {
+    -2 * (fit$solution$log_likelihood %||% NA) * sample_scale(fit)
+  }
 }
 
 #' What a table of nested models shows for a fit, named by its heading

@@ -44,7 +44,8 @@ mcdonald_moffitt <- function(fit, variables = NULL, at = NULL, level = 0.95) {
     cbind(
       term = name, contrast = rep(names(totals), each = 3),
       part = c("intensive", "extensive", "total"),
-      table[!names(table) %in% c("statistic", "p.value")], share = table$estimate / rep(table$estimate[c(FALSE, FALSE, TRUE)], each = 3)
+      table[!names(table) %in% c("statistic", "p.value")],
+      share = table$estimate / rep(table$estimate[c(FALSE, FALSE, TRUE)], each = 3)
     )
   })
   new_table(

@@ -70,10 +70,14 @@ coef_change_test <- function(reduced, full, terms = NULL, method = c("scores", "
     parameter = if (is.finite(full$variance$df)) stats::setNames(df, rep("df", length(df))),
     estimate = named(table$estimate), stderr = named(table$std.error), table = table,
     split = split, is_confounding = method == "scores" && any(is_latent),
-    method = paste0("Test of change in coefficients", if (method == "clogg") ", predictors held fixed"),
+    method = paste0(
+      "Test of change in coefficients", if (method == "clogg") ", predictors held fixed"
+    ),
     titles = inference_titles(full, 0.95),
     data.name = vapply(list(reduced, full), function(x) expression_name(stats::formula(x)), ""),
-    notes = c("Each difference is the reduced coefficient less the full one.", variance_note(full, table))
+    notes = c(
+      "Each difference is the reduced coefficient less the full one.", variance_note(full, table)
+    )
   ), class = c("socreg_change_test", "htest"))
 }
 
@@ -150,7 +154,8 @@ plain_change <- function(reduced, full, pairs) {
   rows <- function(fit, columns) engine_basis_map(engine_model(fit))[columns, , drop = FALSE]
   list(
     estimate = reduced$coefficients[pairs$reduced] - full$coefficients[pairs$full],
-    fits = list(full, reduced), gradients = list(-rows(full, pairs$full), rows(reduced, pairs$reduced))
+    fits = list(full, reduced),
+    gradients = list(-rows(full, pairs$full), rows(reduced, pairs$reduced))
   )
 }
 
@@ -176,7 +181,9 @@ projected_change <- function(reduced, full, pairs, k) {
   map <- engine_basis_map(model)
   # The confounding is linear in the full model's coefficients, given the predictors.
   gradients <- do.call(rbind, Map(function(column, partner) {
-    outer <- with_values(outer, over_data_rows(times_columns(inner, unscaled[, column])[, 1], frame))
+    outer <- with_values(
+      outer, over_data_rows(times_columns(inner, unscaled[, column])[, 1], frame)
+    )
     slopes <- engine_totals(outer, numeric(sum(is_own)), "observed", FALSE)$gradient
     slopes <- replace(0 * is_own, is_own, slopes) - (seq_along(is_own) == partner)
     slopes %*% map
@@ -203,7 +210,9 @@ clogg_changes <- function(reduced, full, pairs, table, by_scores) {
     covariance <- engine_model_covariance(engine_model(reduced), reduced$variance$working)
     shared <- seq_len(ncol(pairs$nesting$columns))
     directions <- matrix(0, length(full$solution$finite), length(own))
-    directions[seq_along(pairs$nesting$shift), ] <- pairs$nesting$columns %*% covariance[shared, pairs$reduced]
+    directions[seq_along(pairs$nesting$shift), ] <- pairs$nesting$columns %*% covariance[
+      shared, pairs$reduced
+    ]
     kept <- estimated_columns(full)
     map <- engine_basis_map(engine_model(full))[kept, , drop = FALSE]
     working <- solve(map, directions[kept, , drop = FALSE], tol = 0)

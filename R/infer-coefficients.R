@@ -24,7 +24,8 @@
 odds_ratios <- function(fit, level = 0.95, method = c("wald", "profile")) {
   fit <- check_fit(fit)
   ratio <- model_of(fit)$ratio %||% abort(
-    "invalid_statistic", "This model's coefficients are not the logs of odds ratios or rate ratios.",
+    "invalid_statistic",
+    "This model's coefficients are not the logs of odds ratios or rate ratios.",
     x = "It is: {model_title(fit)}.", i = "Interpret it with {.fn partial_effects}."
   )
   columns <- which(!coefficient_roles(fit)$is_ancillary)
@@ -122,7 +123,8 @@ partial_correlations <- function(fit) {
     data.frame(
       term = moments$names, correlation = crossprod(unit, unit[, ncol(unit)])[slopes],
       partial = added / sqrt(added^2 + fit$solution$deviance),
-      semipartial = added / sqrt(fit$solution$null.deviance), unique_r2 = added^2 / fit$solution$null.deviance
+      semipartial = added / sqrt(fit$solution$null.deviance),
+      unique_r2 = added^2 / fit$solution$null.deviance
     ),
     "socreg_correlations", paste("Correlations with", outcome_phrase(fit)),
     titles = c(
@@ -149,11 +151,17 @@ partial_correlations <- function(fit) {
 #' @export
 peak_sensitivity <- function(fit, level = 0.95, method = c("wald", "profile")) {
   fit <- need(fit, "binary_link", "Peak sensitivity")
-  table <- model_of(fit)$steepest(fit, check_level(level), check_choice(method, c("wald", "profile")))
+  table <- model_of(fit)$steepest(
+    fit, check_level(level), check_choice(method, c("wald", "profile"))
+  )
   new_table(
     table, "socreg_peak",
     paste("The probability of", outcome_phrase(fit), "at which the response is steepest"),
-    if (ncol(table) == 1) "The link fixes this point." else c(variance_note(fit), fit$notices$boundary[1]),
+    if (ncol(table) == 1) {
+      "The link fixes this point."
+    } else {
+      c(variance_note(fit), fit$notices$boundary[1])
+    },
     titles = inference_titles(fit, level)
   )
 }

@@ -214,7 +214,9 @@ derivative_states <- function(fit, scenario, sides, scale) {
   }
   model <- function(frame) engine_model(fit, frame, frame$rows)
   states <- margin_states(fit, model(scenario))
-  moves <- lapply(sides, function(side) mixed_moves(fit, model(side), open, model_of(fit)$margins(fit)$weights))
+  moves <- lapply(
+    sides, function(side) mixed_moves(fit, model(side), open, model_of(fit)$margins(fit)$weights)
+  )
   drift <- (moves[[1]] - moves[[2]]) * take_rows(scale, scenario$rows)
   replace(states, states %in% 0 & abs(drift) > 10 * open$tolerance, NA)
 }

@@ -55,7 +55,9 @@ chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
   free <- by_group(c(
     if (!pooled$intercept && (!intercept || has_thresholds(fit))) 0, seq_along(pooled$terms)
   ))
-  fits <- with_progress("Testing", lapply(list(restricted, free), function(design) refit(fit, design = design)))
+  fits <- with_progress(
+    "Testing", lapply(list(restricted, free), function(design) refit(fit, design = design))
+  )
   kind <- choose_test(fits, NULL)
   test <- compare_pair(fits[[1]], fits[[2]], kind)
   new_test(

@@ -99,7 +99,9 @@ focus_groups <- function(focus, fit) {
   if (!is.null(focus$levels)) {
     return(factor(focus$levels, focus$levels))
   }
-  x <- take_rows(focus$values, if (!is.null(fit$frame$weights)) weighted_rows(fit$frame) else fit$frame$rows)
+  x <- take_rows(
+    focus$values, if (!is.null(fit$frame$weights)) weighted_rows(fit$frame) else fit$frame$rows
+  )
   coded <- engine_code_values(x, 6L)
   if (!is.null(coded$codes)) {
     return(sort(x[coded$firsts]))
@@ -144,7 +146,7 @@ compare_means <- function(fit, means, grid, by, adjust, level) {
   if (length(by) == 0 || length(families) == 0) {
     return(NULL)
   }
-  labels <- do.call(paste, c(lapply(grid[by], value_labels), sep = ", "))
+  labels <- do.call(paste, c(unname(lapply(grid[by], value_labels)), sep = ", "))
   table <- do.call(rbind, lapply(families, function(rows) {
     pairs <- utils::combn(rows, 2)
     count <- if (adjust == "none") 1 else ncol(pairs)

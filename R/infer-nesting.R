@@ -7,14 +7,19 @@ check_comparable <- function(a, b) {
   # Models of one `lineage` may be nested, as a logit is in a scobit.
   kind <- function(fit) {
     limits <- if (can(fit, "limits")) {
-      lapply(fixed_responses(fit), function(x) if (length(x) == 1) x else as.numeric(take_rows(x, fit$frame$rows)))
+      lapply(
+        fixed_responses(fit),
+        function(x) if (length(x) == 1) x else as.numeric(take_rows(x, fit$frame$rows))
+      )
     }
     list(model_of(fit)$lineage %||% fit$spec$model, limits)
   }
   if (!identical(kind(a), kind(b))) {
     abort(
       "not_nested", "The models are not nested: they are of different kinds.",
-      i = if (can(a, "two_margins") && can(b, "two_margins") && identical(kind(a)[[2]], kind(b)[[2]])) {
+      i = if (can(a, "two_margins") && can(b, "two_margins") && identical(
+        kind(a)[[2]], kind(b)[[2]]
+      )) {
         "Test one against the other with {.fn cragg_test}."
       } else {
         "Compare them with {.fn AIC} or {.fn BIC}."
@@ -114,7 +119,8 @@ nest <- function(smaller, larger) {
     }
     block <- block %||% reproduce_index(
       model, model$indexes[[k]], inner$indexes[[k]], floats,
-      c(coefficient_names(smaller)[columns == k], "offset"), larger$spec$options$tol %||% rank_tolerance
+      c(coefficient_names(smaller)[columns == k], "offset"),
+      larger$spec$options$tol %||% rank_tolerance
     )
     if (floats) made[rows > 1, own] <- rep(-block[1, ], each = sum(rows > 1))
     made[which(rows == k), own] <- made[which(rows == k), own] +

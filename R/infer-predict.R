@@ -23,7 +23,8 @@
 #' @param ... Not used.
 #' @return As [predict.lm()]: a named vector; with an interval, a matrix of `fit`,
 #'   `lwr` and `upr`; with `se.fit = TRUE`, a list of `fit`, `se.fit`, `df` and
-#'   `residual.scale`. Under CR2 each row has its own `df`. A row with a missing predictor gives `NA`. Probabilities of
+#'   `residual.scale`. Under CR2 each row has its own `df`. A row with a missing predictor gives
+#'   `NA`. Probabilities of
 #'   several categories or counts have a column for each, and their intervals are an
 #'   array of rows, categories and the three figures.
 #'
@@ -70,7 +71,9 @@ predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit
   }
   noise <- if (interval == "prediction") {
     estimate <- if (is_new) model_of(fit)$new_precisions
-    new_case_variance(fit, frame, weights %||% if (!is.null(estimate)) estimate(fit, newdata), !is_new)
+    new_case_variance(
+      fit, frame, weights %||% if (!is.null(estimate)) estimate(fit, newdata), !is_new
+    )
   }
   if (interval != "none") check_unbiased(fit, "An interval")
   predicted <- with_progress("Predicting", lapply(seq_along(targets), function(k) {
@@ -100,7 +103,8 @@ predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit
     return(result)
   }
   list(
-    fit = result, se.fit = gather(function(x) x$error), df = if (is.null(fit$variance$few)) fit$variance$df else gather(function(x) x$df),
+    fit = result, se.fit = gather(function(x) x$error),
+    df = if (is.null(fit$variance$few)) fit$variance$df else gather(function(x) x$df),
     residual.scale = if (can(fit, "squares")) sqrt(mean_square_error(fit)) else 1
   )
 }
@@ -179,7 +183,11 @@ term_predictions <- function(fit, frame, shape) {
   vectors <- outer(design$term_of, terms, "==") * coefficients
   shares <- times_columns(engine_model(fit), vectors)
   counts <- take_rows(if (!is_grouped(fit$frame)) frame_counts(fit$frame), fit$frame$rows)
-  centres <- design$intercept * if (is.null(counts)) colMeans(shares) else colSums(shares * counts) / sum(counts)
+  centres <- design$intercept * if (is.null(counts)) {
+    colMeans(shares)
+  } else {
+    colSums(shares * counts) / sum(counts)
+  }
   shares <- sweep(times_columns(engine_model(fit, frame, frame$rows), vectors), 2, centres)
   colnames(shares) <- design$labels[terms]
   structure(shape(shares), constant = sum(centres, coefficients[which(design$intercept)]))

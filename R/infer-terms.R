@@ -22,7 +22,8 @@ without_term <- function(fit, term, test) {
     return(sub_model(fit, seq_along(design$terms)[-term]))
   }
   # Least squares needs no refit: the Wald statistic is the F statistic.
-  fit$solution$deviance <- fit$solution$deviance + wald_zero(fit, columns)$statistic * length(columns) * mean_square_error(fit)
+  fit$solution$deviance <- fit$solution$deviance + wald_zero(fit, columns)$statistic *
+    length(columns) * mean_square_error(fit)
   fit$solution$rank <- fit$solution$rank - length(columns)
   fit
 }
@@ -114,7 +115,9 @@ term_step <- function(smaller, larger, test, largest) {
 #' @inheritParams term_table
 #' @noRd
 sequential_squares_step <- function(term, fit) {
-  squares <- fit$solution$sequential_squares[fit_design(fit)$term_of[estimated_columns(fit)] == term]
+  squares <- fit$solution$sequential_squares[
+    fit_design(fit)$term_of[estimated_columns(fit)] == term
+  ]
   df <- length(squares)
   test <- test_result("F", mean(squares) / mean_square_error(fit), c(df, fit$solution$df.residual))
   list(df = df, gain = sum(squares), test = test)
@@ -169,7 +172,9 @@ add1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0, trace 
   fit <- check_intact(object)
   check_estimator(fit, "A test of terms")
   test <- choose_test(list(fit), test)
-  if (missing(scope)) abort("bad_argument", "Name the terms to add, as in {.code scope = ~ . + age}.")
+  if (missing(scope)) {
+    abort("bad_argument", "Name the terms to add, as in {.code scope = ~ . + age}.")
+  }
   if (!is.character(scope)) {
     check_powers(scope[[length(scope)]])
     scope <- stats::add.scope(fit$spec$terms, stats::update.formula(fit$spec$terms, scope))

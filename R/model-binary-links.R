@@ -18,7 +18,8 @@ description_probit <- function() {
 description_cloglog <- function() {
   link <- list(
     quantile = function(p) log(-log1p(-p)), probability = function(index) -expm1(-exp(index)),
-    density = function(index) exp(index - exp(index)), latent_mean = digamma(1), latent_variance = pi^2 / 6
+    density = function(index) exp(index - exp(index)),
+    latent_mean = digamma(1), latent_variance = pi^2 / 6
   )
   note <- function(fit) "A cloglog model multiplies the hazard, -log(1 - P), and not the odds."
   extend(
@@ -40,7 +41,8 @@ description_firth <- function() {
       fit
     },
     scout = scout_firth, null = firth_null,
-    iteration_note = "The value is the penalised log likelihood, and the gradient is the plain one.",
+    iteration_note =
+      "The value is the penalised log likelihood, and the gradient is the plain one.",
     estimates_differ = "Firth's estimates maximise a penalised likelihood, so glm's have the
       higher plain likelihood. Firth's have less bias."
   )
@@ -52,9 +54,12 @@ description_firth <- function() {
 #' @param best The climb from the default start.
 #' @noRd
 scout_firth <- function(fit, model, best) {
-  unpenalised <- maximise(model, best$coefficients, fit$solution$reach, fit$spec$control, stop_when_flat = TRUE)
+  unpenalised <- maximise(
+    model, best$coefficients, fit$solution$reach, fit$spec$control, stop_when_flat = TRUE
+  )
   path <- unpenalised$history
-  if (nrow(path) > 0 && (unpenalised$status != "converged" || unpenalised$value - path[1, 1] >= 0.02)) {
+  if (nrow(path) > 0 &&
+    (unpenalised$status != "converged" || unpenalised$value - path[1, 1] >= 0.02)) {
     steps <- unique(pmin(c(2, 3, 5, 8), nrow(path)))
     lapply(steps, function(step) climb_from(path[step, -(1:5)], fit, model, warm_up = FALSE))
   }

@@ -29,12 +29,16 @@ separate_binary <- function(fit, solution) {
   is_separated <- rows %in% moved_rows(logit, model, ascent$direction)
   # The remaining rows give the free directions exactly.
   free <- if (all(is_separated)) diag(length(ascent$direction)) else {
-    engine_prepare(on_rows(without_bases(model), rows[!is_separated]), 1, tie_tolerance)$dependencies
+    engine_prepare(
+      on_rows(without_bases(model), rows[!is_separated]), 1, tie_tolerance
+    )$dependencies
   }
   free <- free[, last_columns(free) %in% estimated_columns(fit), drop = FALSE]
   direction <- simplest_direction(fit, on_rows(model, rows[is_separated]), free, side[is_separated])
   if (!is.null(direction)) {
-    estimate_separated(fit, list(rows = rows[is_separated], remaining = rows[!is_separated], direction = direction))
+    estimate_separated(
+      fit, list(rows = rows[is_separated], remaining = rows[!is_separated], direction = direction)
+    )
   }
 }
 
@@ -57,8 +61,12 @@ basis_of <- function(dependencies) {
 #' @noRd
 simplest_direction <- function(fit, model, free, side) {
   separating <- function(free) {
-    model <- with_indexes(model, list(list(terms = index_terms(model), basis = basis_of(free))), "logit")
-    trial <- maximise(model, numeric(nrow(free)), engine_reach(model), read_control(NULL), stop_when_flat = TRUE)
+    model <- with_indexes(
+      model, list(list(terms = index_terms(model), basis = basis_of(free))), "logit"
+    )
+    trial <- maximise(
+      model, numeric(nrow(free)), engine_reach(model), read_control(NULL), stop_when_flat = TRUE
+    )
     if (all(side * times_columns(model, trial$coefficients) > least_margin)) trial$coefficients
   }
   direction <- if (ncol(free) > 0) separating(free)
@@ -96,7 +104,9 @@ estimate_separated <- function(fit, separation) {
     )
   }
   fit <- record_maximum(fit, solution)
-  free <- fit$solution$dependencies[, last_columns(fit$solution$dependencies) %in% estimable, drop = FALSE]
+  free <- fit$solution$dependencies[
+    , last_columns(fit$solution$dependencies) %in% estimable, drop = FALSE
+  ]
   fit$solution$separation$free <- free
   fit$solution$separation$undetermined <- which(rowSums(involved_columns(fit, free)) > 0)
   fit$solution$dependencies <- dependencies

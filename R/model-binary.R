@@ -110,28 +110,42 @@ binary_outcome_fields <- function() {
 #' @noRd
 binary_description <- function(name, title, link) {
   glm_link <- function(fit) {
-    if (name %in% c("logit", "probit", "cloglog")) name else as_glm_link(model_of(fit)$link(fit), name)
+    if (name %in% c("logit", "probit", "cloglog")) {
+      name
+    } else {
+      as_glm_link(model_of(fit)$link(fit), name)
+    }
   }
   extend(
     utils::modifyList(plain_description(), binary_outcome_fields()),
     classes = c(paste0("socreg_", name), "socreg_binary"), family = name, information = "expected",
     can = c(
-      "inference", "likelihood", "expected", "leverage", "scores", "deviance", "infinite", "restart",
+      "inference", "likelihood", "expected", "leverage", "scores",
+      "deviance", "infinite", "restart",
       "link_scale", "standardizing", "binary", "binary_link", "calibration"
     ),
     title = function(fit) paste(title, "regression by maximum likelihood"), link_title = title,
     link = function(fit = NULL, alpha = NULL) link, glm_link = glm_link,
-    starts = function(fit, model) list(level_start(fit, model, link$quantile(fit$solution$outcome))),
+    starts = function(fit, model) {
+      list(level_start(fit, model, link$quantile(fit$solution$outcome)))
+    },
     null = binary_null, unbounded = separate_binary, latent = equations,
     targets = function(fit) list(response = one_target(response_phrase(fit), "mean", "logit")),
     residual_types = glm_residual_types, residuals = binary_residuals, measures = binary_measures,
-    sigma = function(fit) sqrt(mean_square_error(fit)), tests = c("hosmer_lemeshow_test", "link_test"),
+    sigma = function(fit) sqrt(mean_square_error(fit)),
+    tests = c("hosmer_lemeshow_test", "link_test"),
     steepest = function(fit, level, method) {
       slope <- function(index) link$density(index + 1e-5) - link$density(index - 1e-5)
-      data.frame(estimate = link$probability(round(stats::uniroot(slope, c(-2, 2), tol = 1e-12)$root, 9)))
+      data.frame(
+        estimate = link$probability(round(stats::uniroot(slope, c(-2, 2), tol = 1e-12)$root, 9))
+      )
     },
     glm = function(fit) {
-      list(family = (if (has_sampling_weights(fit)) stats::quasibinomial else stats::binomial)(glm_link(fit)))
+      list(
+        family = (
+          if (has_sampling_weights(fit)) stats::quasibinomial else stats::binomial
+        )(glm_link(fit))
+      )
     },
     augments = "link"
   )
@@ -160,12 +174,16 @@ binary_null <- function(fit, name = fit$spec$model) {
     return(climb_null(fit, name))
   }
   share <- fit$solution$outcome
-  list(value = fit$frame$total_weight * (share * log(share) + (1 - share) * log1p(-share)), rank = 1L)
+  list(
+    value = fit$frame$total_weight * (share * log(share) + (1 - share) * log1p(-share)), rank = 1L
+  )
 }
 
 #' The descriptions of the binary links, by name
 #' @noRd
 binary_links <- function() {
-  descriptions <- Filter(function(description) !is.null(description$can$binary_link), all_descriptions())
+  descriptions <- Filter(
+    function(description) !is.null(description$can$binary_link), all_descriptions()
+  )
   descriptions[names(descriptions) == vapply(descriptions, `[[`, "", "family")]
 }

@@ -6,7 +6,10 @@ categories_description <- function() {
   extend(
     plain_description(),
     classes = c("socreg_categorical", "socreg_limited"),
-    can = c("inference", "likelihood", "expected", "scores", "deviance", "infinite", "restart", "categories"),
+    can = c(
+      "inference", "likelihood", "expected", "scores", "deviance",
+      "infinite", "restart", "categories"
+    ),
     summarise = function(fit) {
       counts <- response_table(fit)
       empty <- coded_categories(fit)[-(counts$y + 1)]
@@ -19,7 +22,9 @@ categories_description <- function() {
     },
     latent = equations, heading = category_line, sampler = index_sampler(draw_categories),
     residuals = function(fit, type) {
-      outer(row_response(fit$frame), fit$frame$category_codes, "==") - predict_targets(fit, fit$frame, read_targets(fit))
+      outer(
+        row_response(fit$frame), fit$frame$category_codes, "=="
+      ) - predict_targets(fit, fit$frame, read_targets(fit))
     },
     augments = "class"
   )

@@ -72,7 +72,9 @@ condense_censored <- function(fit) {
   }
   frame <- fit$frame
   y <- as.numeric(frame_response(frame))
-  weights <- (y > fit$spec$fixed_responses$left & y < fit$spec$fixed_responses$right) * (frame$weights %||% 1L)
+  weights <- (
+    y > fit$spec$fixed_responses$left & y < fit$spec$fixed_responses$right
+  ) * (frame$weights %||% 1L)
   inside <- tally(frame, y, weights)
   mean <- inside$total / inside$weight
   variance <- tally(frame, (y - mean)^2, weights)$total / inside$weight
@@ -82,8 +84,12 @@ condense_censored <- function(fit) {
   low <- if (below > 0) above / (above + below) else 0
   at_limit <- fit$solution$outcome > 0
   list(
-    y = c(mean - below, mean + above, unlist(fit$spec$fixed_responses, use.names = FALSE)[at_limit]),
-    weights = c(inside$weight * c(low, 1 - low), frame$total_weight * fit$solution$outcome[at_limit])
+    y = c(
+      mean - below, mean + above, unlist(fit$spec$fixed_responses, use.names = FALSE)[at_limit]
+    ),
+    weights = c(
+      inside$weight * c(low, 1 - low), frame$total_weight * fit$solution$outcome[at_limit]
+    )
   )
 }
 
@@ -107,7 +113,11 @@ draw_censored <- function(fit, index) {
   areas <- stats::pnorm(way * ends)
   error <- way * stats::qnorm(areas[, 1] + stats::runif(nrow(index)) * (areas[, 2] - areas[, 1]))
   y <- pmin(pmax(index[, 1] + sigma * error, limits[[1]]), limits[[2]])
-  if (fit$spec$family == "cragg") ifelse(stats::rnorm(length(y)) > index[, 2], limits[[side]], y) else y
+  if (fit$spec$family == "cragg") {
+    ifelse(stats::rnorm(length(y)) > index[, 2], limits[[side]], y)
+  } else {
+    y
+  }
 }
 
 #' `survival::survreg()`
@@ -121,7 +131,9 @@ survreg_counterpart <- function(fit) {
   y <- row_response(frame)
   columns <- stats::model.matrix(fit)[, fit$spec$indexes[[1]]$basis$kept, drop = FALSE]
   offset <- take_rows(frame$offset, frame$rows) %||% (0 * y)
-  limits <- lapply(fixed_responses(fit), function(x) if (length(x) == 1) x else take_rows(x, frame$rows))
+  limits <- lapply(
+    fixed_responses(fit), function(x) if (length(x) == 1) x else take_rows(x, frame$rows)
+  )
   outcome <- survival::Surv(
     replace(y, y <= limits$left, NA), replace(y, y >= limits$right, NA),
     type = "interval2"
@@ -156,6 +168,8 @@ uncensored_shares <- function(fit) {
 #' @noRd
 check_censored <- function(fit) {
   is_empty <- has_limits(fit) & limit_shares(fit) == 0
-  if (any(is_empty)) check_piles(fit$frame, fit$spec$fixed_responses[is_empty], all(is_empty == has_limits(fit)))
+  if (any(is_empty)) {
+    check_piles(fit$frame, fit$spec$fixed_responses[is_empty], all(is_empty == has_limits(fit)))
+  }
   fit
 }

@@ -27,7 +27,9 @@ cragg_test <- function(fit) {
   what <- "Cragg's test"
   fit <- need(fit, "two_margins", what)
   check_estimator(fit, what)
-  other <- with_progress("Testing", refit(fit, model = setdiff(c("tobit", "cragg"), fit$spec$family)))
+  other <- with_progress(
+    "Testing", refit(fit, model = setdiff(c("tobit", "cragg"), fit$spec$family))
+  )
   check_estimator(other, what)
   tobit <- if (fit$spec$family == "tobit") fit else other
   cragg <- if (fit$spec$family == "tobit") other else fit
@@ -43,7 +45,10 @@ cragg_test <- function(fit) {
   test <- if (needs_wald(fit)) {
     cragg_wald(cragg, partner)
   } else {
-    test_result("LRT", tobit$solution$deviance - cragg$solution$deviance, cragg$solution$rank - tobit$solution$rank)
+    test_result(
+      "LRT", tobit$solution$deviance - cragg$solution$deviance,
+      cragg$solution$rank - tobit$solution$rank
+    )
   }
   new_test(
     check_tested(test, cragg),
@@ -65,7 +70,10 @@ cragg_wald <- function(cragg, partner) {
   amount <- seq_along(partner)
   probit <- which(coefficient_roles(cragg)$index == 2)
   scale <- exp(-b[last]) * c(1, -1)[hurdle_side(cragg)]
-  implied <- replace(0 * probit, partner, scale * (b[amount] - cragg$spec$fixed_responses[[hurdle_side(cragg)]] * (amount == 1)))
+  implied <- replace(
+    0 * probit, partner,
+    scale * (b[amount] - cragg$spec$fixed_responses[[hurdle_side(cragg)]] * (amount == 1))
+  )
   weights <- diag(last)[probit, , drop = FALSE]
   weights[cbind(partner, amount)] <- -scale
   weights[, last] <- implied
@@ -86,7 +94,8 @@ selection_test <- function(fit) {
   } else {
     model <- engine_model(fit)
     null <- maximise(
-      model, heckman_origin(fit, model), fit$solution$reach, fit$spec$control, last, stop_when_flat = TRUE
+      model, heckman_origin(fit, model), fit$solution$reach,
+      fit$spec$control, last, stop_when_flat = TRUE
     )
     test_result("LRT", 2 * (fit$solution$log_likelihood - null$value), 1)
   }

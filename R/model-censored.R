@@ -63,13 +63,19 @@ description_tobit <- function() {
     can = "two_margins", specify = check_censored, tests = c("cragg_test", "link_test"),
     counterpart = survreg_counterpart,
     measures = function(fit) {
-      c(likelihood_r_squared(fit)["cox_snell"], latent_r_squared(fit, last_sigma(fit)^2), fitted_r_squared(fit))
+      c(
+        likelihood_r_squared(fit)["cox_snell"],
+        latent_r_squared(fit, last_sigma(fit)^2), fitted_r_squared(fit)
+      )
     }
   )
 }
 
 description_truncated <- function() {
-  extend(censored_description("truncated", "Truncated", "Truncated"), ridge = sigma_ridge, tests = "link_test")
+  extend(
+    censored_description("truncated", "Truncated", "Truncated"),
+    ridge = sigma_ridge, tests = "link_test"
+  )
 }
 
 description_cragg <- function() {
@@ -79,7 +85,8 @@ description_cragg <- function() {
     indexes = function(fit) {
       list(
         list(design = fit_design(fit), title = "Amount, once past the limit", is_partial = TRUE),
-        second_index(fit, "selection_", paste("Probit of", passing_phrase(fit))), ancillary_index("log_sigma")
+        second_index(fit, "selection_", paste("Probit of", passing_phrase(fit))),
+        ancillary_index("log_sigma")
       )
     },
     informs = function(fit) frame_response(fit$frame) != fixed_responses(fit)[[hurdle_side(fit)]],
@@ -90,7 +97,8 @@ description_cragg <- function() {
       list(c(linear$coefficients, probit, linear$log_sigma))
     },
     ridge = function(fit, coefficients) sigma_ridge(fit, coefficients, apart = 2),
-    latent = function(fit) 2, tests = "cragg_test", tidy_columns = component_column(c("outcome", "selection"))
+    latent = function(fit) 2, tests = "cragg_test",
+    tidy_columns = component_column(c("outcome", "selection"))
   )
 }
 
@@ -116,7 +124,9 @@ censored_description <- function(name, title, verb) {
       if (name != "truncated") {
         phrases <- paste0(phrases, " (", format_fixed(100 * fit$solution$outcome, 1), "% of cases)")
       }
-      stats::setNames(if (any(has_limits(fit))) toString(phrases[has_limits(fit)]) else "nowhere", verb)
+      stats::setNames(
+        if (any(has_limits(fit))) toString(phrases[has_limits(fit)]) else "nowhere", verb
+      )
     },
     statistics = function(fit) c(likelihood_lines(fit), ancillary_line(fit, 1, "Sigma", exp))
   )
@@ -129,7 +139,8 @@ sigma_boundaries <- list(
     "Model the log of the distance from the limit, or use `fit_exponential()`."
   ),
   "log_sigma falls" = c(
-    "Sigma runs to 0: the model fits the observed values exactly.", "Use more rows or fewer predictors."
+    "Sigma runs to 0: the model fits the observed values exactly.",
+    "Use more rows or fewer predictors."
   )
 )
 
@@ -160,7 +171,9 @@ censored_targets <- function(fit) {
   list(
     response = observed, observed = observed,
     latent = one_target(paste("the latent mean of", name), "latent", is_linear = TRUE),
-    conditional = one_target(paste("the mean of", name, "where", passing_phrase(fit)), "conditional"),
+    conditional = one_target(
+      paste("the mean of", name, "where", passing_phrase(fit)), "conditional"
+    ),
     probability = one_target(paste0("P(", passing_phrase(fit), ")"), "selection", "logit")
   )
 }

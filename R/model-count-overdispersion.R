@@ -78,7 +78,9 @@ dispersion_regression <- function(poisson, fit, null) {
   z <- alpha / standard_errors(linear)
   df <- if (is.null(frame$cluster)) Inf else coefficient_df(linear)
   new_test(
-    check_tested(list(statistic = z, df = df[is.finite(df)], p.value = stats::pt(-z, df), name = "t"), fit),
+    check_tested(
+      list(statistic = z, df = df[is.finite(df)], p.value = stats::pt(-z, df), name = "t"), fit
+    ),
     "Cameron and Trivedi's test of overdispersion", fit, null,
     estimate = c("1 / theta" = alpha),
     notes = c(

@@ -13,12 +13,15 @@ scout_zeros <- function(fit, model, best) {
   is_zero_part <- coefficient_roles(fit)$index == 2
   family <- if (model_of(fit)$has_dispersion) "negbin" else "poisson"
   single <- fit_part(
-    fit, model, seq_along(fit$spec$indexes)[-2], family, model$responses[[1]], best$coefficients[!is_zero_part]
+    fit, model, seq_along(fit$spec$indexes)[-2], family, model$responses[[1]],
+    best$coefficients[!is_zero_part]
   )
   if (!isTRUE((best$value - single$value) * sample_scale(fit) < 25)) {
     return(NULL)
   }
-  control <- utils::modifyList(fit$spec$control, list(max_iterations = min(fit$spec$control$max_iterations, 60)))
+  control <- utils::modifyList(
+    fit$spec$control, list(max_iterations = min(fit$spec$control$max_iterations, 60))
+  )
   lapply(edge_indexes(fit, model), function(edge) {
     start <- replace(best$coefficients, is_zero_part, edge)
     start[!is_zero_part] <- single$coefficients
@@ -38,7 +41,9 @@ edge_indexes <- function(fit, model) {
   map <- engine_basis_map(linear)
   totals <- engine_totals(linear, numeric(nrow(map)), "observed", TRUE)
   # Uncorrelated columns of variance 1, after the first.
-  axes <- (map %*% backsolve(chol(totals$information / totals$weight), diag(size)))[, -1, drop = FALSE]
+  axes <- (
+    map %*% backsolve(chol(totals$information / totals$weight), diag(size))
+  )[, -1, drop = FALSE]
   constant <- level_start(fit, with_offsets(model), 1, 2)
   rows <- weighted_rows(fit$frame)
   linear <- on_rows(linear, rows[model$responses[[1]][rows] == 0])

@@ -25,7 +25,11 @@ draw_counts <- function(fit, index) {
   theta <- count_theta(fit)
   mean <- exp(index[, 1])
   draw <- function(size, mean) {
-    if (is.finite(theta)) stats::rnbinom(length(mean), size, mu = mean) else stats::rpois(length(mean), mean)
+    if (is.finite(theta)) {
+      stats::rnbinom(length(mean), size, mu = mean)
+    } else {
+      stats::rpois(length(mean), mean)
+    }
   }
   y <- if (model_of(fit)$zeros %in% c("truncated", "hurdle")) {
     # The time of the first event, given that there is one, and then the count after it.
@@ -64,7 +68,9 @@ count_types <- function(fit) {
     list(
       response = one_target(paste("the mean of", name), "mean", "log"),
       count = one_target("the count equation's mean", "latent", "log"),
-      conditional = one_target(paste("the mean of", name, "where it is above 0"), "conditional", "log")
+      conditional = one_target(
+        paste("the mean of", name, "where it is above 0"), "conditional", "log"
+      )
     ),
     if (!is.null(event)) list(zero = one_target(paste0("P(", event, ")"), "selection", "logit")),
     list(link = one_target("x'b", "link"), probability = count_targets)

@@ -70,7 +70,9 @@ description_poisson <- function() {
     plain_counts(count_description("poisson", "none")),
     information = "expected", sigma = function(fit) sqrt(mean_square_error(fit)),
     glm = function(fit) list(family = stats::poisson()),
-    measures = function(fit) c(count_measures(fit), deviance = 1 - fit$solution$deviance / fit$solution$null.deviance)
+    measures = function(fit) {
+      c(count_measures(fit), deviance = 1 - fit$solution$deviance / fit$solution$null.deviance)
+    }
   )
 }
 
@@ -83,7 +85,9 @@ description_negbin <- function() {
       list(family = MASS::negative.binomial(count_theta(fit)))
     },
     upgrade = function(fit, old) {
-      fit$solution$deviance <- 2 * (saturated_counts(fit) - fit$solution$log_likelihood) * sample_scale(fit)
+      fit$solution$deviance <- 2 * (
+        saturated_counts(fit) - fit$solution$log_likelihood
+      ) * sample_scale(fit)
       record_null(fit)
     }
   )
@@ -102,21 +106,31 @@ description_negbin_hurdle <- function() two_part_counts("negbin", "hurdle")
 count_description <- function(distribution, zeros) {
   is_negbin <- distribution == "negbin"
   name <- if (is_negbin) "negative binomial" else "Poisson"
-  title <- switch(zeros, none = name, hurdle = paste(name, "hurdle"), paste0("zero-", zeros, " ", name))
+  title <- switch(
+    zeros, none = name, hurdle = paste(name, "hurdle"), paste0("zero-", zeros, " ", name)
+  )
   extend(
     plain_description(),
     classes = c(paste0("socreg_", distribution), "socreg_count", "socreg_limited"),
     family = count_name(distribution, zeros), lineage = count_name("poisson", zeros), zeros = zeros,
-    can = c("inference", "likelihood", "scores", "infinite", "restart", "counts", if (!is_negbin) "expected"),
+    can = c(
+      "inference", "likelihood", "scores", "infinite", "restart",
+      "counts", if (!is_negbin) "expected"
+    ),
     title = function(fit) capitalise(paste(title, "regression by maximum likelihood")),
     code_outcome = function(frame, options) code_counts(frame, zeros),
     indexes = function(fit) c(list(list(design = fit_design(fit))), theta_index(fit)),
-    has_dispersion = is_negbin, holds = if (is_negbin) list(model = count_name("poisson", zeros), at = Inf),
+    has_dispersion = is_negbin,
+    holds = if (is_negbin) list(model = count_name("poisson", zeros), at = Inf),
     is_canonical = !is_negbin, summarise = response_table, starts = count_starts,
-    condense = function(fit) fit$solution$outcome, boundaries = count_boundaries, without_index = "log_theta falls",
-    targets = count_types, sampler = index_sampler(draw_counts), residual_types = c("pearson", "response"),
-    residuals = count_residuals, measures = count_measures, heading = count_line, statistics = count_lines,
-    ratio = list(name = "Rate ratio"), glm_link = function(fit) "log", tests = c("overdispersion_test", "link_test")
+    condense = function(fit) fit$solution$outcome, boundaries = count_boundaries,
+    without_index = "log_theta falls",
+    targets = count_types, sampler = index_sampler(draw_counts),
+    residual_types = c("pearson", "response"),
+    residuals = count_residuals, measures = count_measures,
+    heading = count_line, statistics = count_lines,
+    ratio = list(name = "Rate ratio"), glm_link = function(fit) "log",
+    tests = c("overdispersion_test", "link_test")
   )
 }
 
@@ -137,7 +151,9 @@ plain_counts <- function(description) {
 two_part_counts <- function(distribution, zeros) {
   is_hurdle <- zeros == "hurdle"
   second <- if (is_hurdle) "logit of a count above 0" else "logit of an excess zero"
-  note <- function(fit) paste0("The count's are rate ratios. The others are odds ratios, from the ", second, ".")
+  note <- function(fit) {
+    paste0("The count's are rate ratios. The others are odds ratios, from the ", second, ".")
+  }
   description <- extend(
     count_description(distribution, zeros),
     can = "second_formula",
@@ -193,7 +209,9 @@ theta_index <- function(fit) {
 negbin_null <- function(fit) {
   null <- climb_null(fit)
   start <- replace(null$coefficients, null$rank, log(count_theta(fit)))
-  held <- maximise(engine_model(null$fit), start, null$fit$solution$reach, null$fit$spec$control, null$rank)
+  held <- maximise(
+    engine_model(null$fit), start, null$fit$solution$reach, null$fit$spec$control, null$rank
+  )
   c(null, list(comparable = held$value))
 }
 
@@ -223,7 +241,10 @@ count_line <- function(fit) {
 #' @noRd
 count_lines <- function(fit) {
   alpha <- function(theta) paste0(" (alpha = 1 / theta = ", format_figure(1 / theta), ")")
-  c(likelihood_lines(fit), if (model_of(fit)$has_dispersion) ancillary_line(fit, 1, "Theta", exp, alpha))
+  c(
+    likelihood_lines(fit),
+    if (model_of(fit)$has_dispersion) ancillary_line(fit, 1, "Theta", exp, alpha)
+  )
 }
 
 #' Starting values for a count model
@@ -261,7 +282,9 @@ saturated_counts <- function(fit) {
   counts <- fit$solution$outcome
   rows <- list(response = counts$y, weights = counts$weights, size = length(counts$y))
   rows$offset <- log(pmax(counts$y, 1e-300))
-  exact <- respecify(fit, replace(keep_terms(fit_design(fit), integer()), "takes_offset", TRUE), frame = rows)
+  exact <- respecify(
+    fit, replace(keep_terms(fit_design(fit), integer()), "takes_offset", TRUE), frame = rows
+  )
   theta <- utils::tail(fit$solution$finite, length(fit$spec$indexes) - 1)
   engine_totals(engine_model(exact), theta, "observed", FALSE)$value
 }

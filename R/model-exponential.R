@@ -71,7 +71,8 @@ estimate_exponential <- function(fit) {
   fit$spec$guess <- NULL
   frame <- fit$frame
   fit$solution$squared_correlation <- squared_correlation(
-    row_response(frame), predict_rows(fit, frame)$estimate, take_rows(case_weights(frame), frame$rows)
+    row_response(frame), predict_rows(fit, frame)$estimate,
+    take_rows(case_weights(frame), frame$rows)
   )
   fit
 }
@@ -86,7 +87,9 @@ gauss_newton <- function(fit, model) {
   default <- level_start(fit, model, log(fit$solution$outcome))
   guess <- if (length(fit$spec$guess) == length(default)) fit$spec$guess
   lapply(c(if (!is.null(guess)) list(guess), list(default)), function(start) {
-    found <- maximise(model, start, fit$solution$reach, rough, warm_up = TRUE, curvature = "expected")
+    found <- maximise(
+      model, start, fit$solution$reach, rough, warm_up = TRUE, curvature = "expected"
+    )
     structure(found$coefficients, history = found$history)
   })
 }

@@ -6,7 +6,10 @@ description_heckman_steps <- function() {
     family = "heckman_steps", cannot = c("likelihood", "scores", "restart"),
     title = function(fit) "Heckman's selection model in two steps",
     indexes = function(fit) {
-      c(selection_indexes(fit, 2:1), list(ancillary_index("inverse_mills", is_tested = TRUE, step = 2L)))
+      c(
+        selection_indexes(fit, 2:1),
+        list(ancillary_index("inverse_mills", is_tested = TRUE, step = 2L))
+      )
     },
     estimate = estimate_two_steps, classical = two_step_variance,
     boundaries = list("correlation beyond" = c(
@@ -15,7 +18,12 @@ description_heckman_steps <- function() {
       "Add a predictor of selection that does not affect the outcome."
     )),
     statistics = function(fit) {
-      c(likelihood_lines(fit), paste0("Sigma = ", format_figure(fit$solution$sigma), ", rho = ", format_fixed(fit$solution$rho)))
+      c(
+        likelihood_lines(fit),
+        paste0(
+          "Sigma = ", format_figure(fit$solution$sigma), ", rho = ", format_fixed(fit$solution$rho)
+        )
+      )
     },
     work = function(fit, guess, rows) two_step_work(fit)
   )
@@ -57,7 +65,9 @@ estimate_two_steps <- function(fit) {
   }
   slope <- solved$coefficients[length(first) + 1]
   shrinkage <- tally(linear, over_data_rows(mills * (mills + index), model))
-  fit$solution$sigma <- sqrt((solved$residual_squares + slope^2 * shrinkage$total) / shrinkage$weight)
+  fit$solution$sigma <- sqrt(
+    (solved$residual_squares + slope^2 * shrinkage$total) / shrinkage$weight
+  )
   fit$solution$rho <- slope / fit$solution$sigma
   if (abs(fit$solution$rho) > 1) fit$solution$boundary <- "correlation beyond"
   fit$spec$fixed_responses <- list(variance = max(fit$solution$sigma, abs(slope))^2)

@@ -68,10 +68,15 @@ description_heckman <- function() {
     title = function(fit) "Heckman's selection model by maximum likelihood",
     code_outcome = function(frame, options) code_selected(frame),
     indexes = function(fit) {
-      c(selection_indexes(fit), list(ancillary_index("log_sigma"), ancillary_index("atanh_rho", is_tested = TRUE)))
+      c(
+        selection_indexes(fit),
+        list(ancillary_index("log_sigma"), ancillary_index("atanh_rho", is_tested = TRUE))
+      )
     },
     informs = function(fit) !is.na(frame_response(fit$frame)),
-    summarise = function(fit) tally(fit$frame, !is.na(fit$frame$response))$total / fit$frame$total_weight,
+    summarise = function(fit) {
+      tally(fit$frame, !is.na(fit$frame$response))$total / fit$frame$total_weight
+    },
     estimate = function(fit) {
       fit <- estimate_likelihood(fit)
       last <- utils::tail(unname(fit$coefficients), 2)
@@ -93,11 +98,17 @@ description_heckman <- function() {
     heading = function(fit) {
       c(
         Selection = expression_name(fit$spec$parts$selection$formula),
-        Selected = paste0(fit$frame$selection_event, " (", format_fixed(100 * fit$solution$outcome, 1), "% of cases)")
+        Selected = paste0(
+          fit$frame$selection_event, " (",
+          format_fixed(100 * fit$solution$outcome, 1), "% of cases)"
+        )
       )
     },
     statistics = function(fit) {
-      c(likelihood_lines(fit), ancillary_line(fit, 2, "Sigma", exp), ancillary_line(fit, 1, "Rho", tanh))
+      c(
+        likelihood_lines(fit), ancillary_line(fit, 2, "Sigma", exp),
+        ancillary_line(fit, 1, "Rho", tanh)
+      )
     },
     tests = "selection_test", tidy_columns = component_column(c("outcome", "selection"))
   )
@@ -206,7 +217,12 @@ scout_correlation <- function(fit, model, best) {
     return(NULL)
   }
   floor <- best$value - 20 / sample_scale(fit)
-  starts <- heckman_starts(fit, model, c(1.5, 2.1, 2.4, 2.8, 3.2, 3.6, 4, 4.5, 5, 5.5, 6), floor, TRUE)
+  starts <- heckman_starts(
+    fit, model, c(1.5, 2.1, 2.4, 2.8, 3.2, 3.6, 4, 4.5, 5, 5.5, 6), floor, TRUE
+  )
   control <- replace(fit$spec$control, "max_iterations", min(fit$spec$control$max_iterations, 60))
-  lapply(Filter(function(start) abs(start[length(start)]) > 2, starts), climb_from, fit, model, FALSE, control)
+  lapply(
+    Filter(function(start) abs(start[length(start)]) > 2, starts),
+    climb_from, fit, model, FALSE, control
+  )
 }

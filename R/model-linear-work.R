@@ -25,7 +25,8 @@ least_squares_work <- function(fit, guess, rows) {
   sheet <- structure(sheet, row.names = row_labels(frame), class = "data.frame")
   work$errors <- sheet
   work$sums_of_squares <- c(
-    total = fit$solution$null.deviance, regression = fit$solution$null.deviance - fit$solution$deviance, error = fit$solution$deviance,
+    total = fit$solution$null.deviance,
+    regression = fit$solution$null.deviance - fit$solution$deviance, error = fit$solution$deviance,
     guess = if (!is.null(guess)) sum(sheet[[7]])
   )
   figures <- vapply(work$sums_of_squares, format_work, "")
@@ -96,7 +97,8 @@ matrix_work <- function(fit, model, y, rows) {
   }
   work <- list(
     xtx = square(cross), xty = stats::setNames(cross[kept, ncol(cross)], names[kept]),
-    inverse = square(engine_model_covariance(model, fit$solution$bread)), coefficients = fit$coefficients
+    inverse = square(engine_model_covariance(model, fit$solution$bread)),
+    coefficients = fit$coefficients
   )
   symbols <- if (is.null(frame$weights)) c("X'X", "X'y") else c("X'WX", "X'Wy")
   solution <- cbind(work$xty, fit$coefficients[kept])

@@ -55,9 +55,14 @@ fit_ols <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
 squares_description <- function() {
   extend(
     replace(plain_description(), "classes", "socreg_linear"),
-    can = c("inference", "likelihood", "expected", "leverage", "scores", "deviance", "restart", "link_scale", "squares"),
+    can = c(
+      "inference", "likelihood", "expected", "leverage", "scores",
+      "deviance", "restart", "link_scale", "squares"
+    ),
     code_outcome = function(frame, options) code_numeric_outcome(frame),
-    classical = function(fit, model, bread) list(working = bread * mean_square_error(fit), df = fit$solution$df.residual),
+    classical = function(fit, model, bread) {
+      list(working = bread * mean_square_error(fit), df = fit$solution$df.residual)
+    },
     notices = function(fit) list(exact_fit = exact_fit_notice(fit)),
     residual_types = union("response", glm_residual_types),
     sampler = function(fit) {
@@ -80,7 +85,9 @@ description_ols <- function() {
       paste("Linear regression by", if (is_weighted) "weighted" else "ordinary", "least squares")
     },
     estimate = estimate_least_squares, work = least_squares_work,
-    targets = function(fit) list(response = one_target(response_phrase(fit), "mean", is_linear = TRUE)),
+    targets = function(fit) {
+      list(response = one_target(response_phrase(fit), "mean", is_linear = TRUE))
+    },
     residuals = function(fit, type) {
       row_response(fit$frame) - row_values(engine_model(fit), engine_coefficients(fit), "value")
     }
@@ -135,7 +142,9 @@ estimate_least_squares <- function(fit) {
     sd_ratios = sqrt(solved$spread / solved$total_squares)
   ))
   fit <- set_coefficients(fit, solved$coefficients)
-  if (identical(frame$weight_type, "precision")) fit$solution$unweighted_squares <- unweighted_squares(fit)
+  if (identical(frame$weight_type, "precision")) {
+    fit$solution$unweighted_squares <- unweighted_squares(fit)
+  }
   fit
 }
 

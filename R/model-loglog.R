@@ -17,6 +17,7 @@ fit_loglog <- binary_fitter("loglog")
 description_loglog <- function() {
   binary_description("loglog", "Log-log", list(
     quantile = function(p) -log(-log(p)), probability = function(index) exp(-exp(-index)),
-    density = function(index) exp(-index - exp(-index)), latent_mean = -digamma(1), latent_variance = pi^2 / 6
+    density = function(index) exp(-index - exp(-index)),
+    latent_mean = -digamma(1), latent_variance = pi^2 / 6
   ))
 }

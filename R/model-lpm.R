@@ -40,10 +40,14 @@ description_lpm <- function() {
   linear_description(
     "socreg_lpm",
     can = "binary", specify = specify_lpm,
-    title = function(fit) sub("Linear regression", "Linear probability model", description_ols()$title(fit)),
+    title = function(fit) {
+      sub("Linear regression", "Linear probability model", description_ols()$title(fit))
+    },
     code_outcome = binary$code_outcome, summarise = binary$summarise, heading = binary$heading,
     sampler = binary$sampler, details = impossible_lines,
-    reweigh = function(fit) if (fit$spec$options$is_weighted) reweigh(fit, probability_weights) else fit,
+    reweigh = function(fit) {
+      if (fit$spec$options$is_weighted) reweigh(fit, probability_weights) else fit
+    },
     finish = function(fit) {
       fit$solution$impossible <- count_impossible(fit, predict_rows(fit, fit$frame)$estimate)
       fit

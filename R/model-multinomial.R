@@ -45,7 +45,8 @@ description_multinomial <- function() {
       categories <- coded_categories(fit)
       lapply(categories[-1], function(category) {
         list(
-          design = fit_design(fit), prefix = paste0(category, ":"), follows = category != categories[2],
+          design = fit_design(fit), prefix = paste0(category, ":"),
+          follows = category != categories[2],
           title = paste(category, "against", categories[1])
         )
       })
@@ -62,9 +63,14 @@ description_multinomial <- function() {
       )
       category_targets(fit, link)
     },
-    measures = likelihood_r_squared, tests = "hosmer_lemeshow_test", counterpart = multinom_counterpart,
-    ratio = list(name = "Odds ratio", note = function(fit) paste0("The odds are against ", against(fit), ".")),
-    tidy_columns = function(fit) list(y.level = coded_categories(fit)[coefficient_roles(fit)$index + 1])
+    measures = likelihood_r_squared, tests = "hosmer_lemeshow_test",
+    counterpart = multinom_counterpart,
+    ratio = list(
+      name = "Odds ratio", note = function(fit) paste0("The odds are against ", against(fit), ".")
+    ),
+    tidy_columns = function(fit) {
+      list(y.level = coded_categories(fit)[coefficient_roles(fit)$index + 1])
+    }
   )
 }
 
@@ -77,7 +83,9 @@ competing_margins <- function(fit) {
   members <- lapply(1:2, function(k) outer(pairs[k, ], categories, "=="))
   list(
     weights = t(members[[2]] - members[[1]])[-1, , drop = FALSE],
-    binds = function(rows) t(members[[1]] | members[[2]])[frame_response(fit$frame)[rows] + 1, , drop = FALSE],
+    binds = function(rows) {
+      t(members[[1]] | members[[2]])[frame_response(fit$frame)[rows] + 1, , drop = FALSE]
+    },
     ways = function(states) {
       is_state <- function(value) !is.na(states) & states == value
       is_beaten <- is_state(1) %*% members[[1]] + is_state(-1) %*% members[[2]] > 0

@@ -56,7 +56,9 @@ split_fit <- function(fit) {
   design <- with_intercept(fit_design(fit))
   slopes <- seq_along(fit_design(fit)$names)
   thresholds <- fit$solution$finite[-slopes]
-  fit$spec$indexes <- lapply(seq_along(thresholds), function(k) list(design = design, follows = k > 1))
+  fit$spec$indexes <- lapply(
+    seq_along(thresholds), function(k) list(design = design, follows = k > 1)
+  )
   fit$spec$family <- paste0("splits_", model_of(fit)$link_name)
   if (!is.null(fit$frame$offset)) fit$frame$offset <- -fit$frame$offset
   fit$solution$finite <- unlist(lapply(thresholds, c, -fit$solution$finite[slopes]))

@@ -45,14 +45,20 @@ ordinal_description <- function(name) {
   link <- describe(name)$link()
   extend(
     categories_description(),
-    classes = "socreg_ordinal", family = paste0("ordinal_", name), can = c("thresholds", "link_scale"),
-    title = function(fit) paste("Ordered", tolower(describe(name)$link_title), "regression by maximum likelihood"),
+    classes = "socreg_ordinal", family = paste0("ordinal_", name),
+    can = c("thresholds", "link_scale"),
+    title = function(fit) {
+      paste("Ordered", tolower(describe(name)$link_title), "regression by maximum likelihood")
+    },
     code_outcome = function(frame, options) code_categories(frame, TRUE), link_name = name,
     specify = without_intercept,
     indexes = function(fit) {
       categories <- fit$frame$categories
       thresholds <- paste(categories[-length(categories)], categories[-1], sep = "|")
-      c(list(list(design = fit_design(fit), floats = TRUE)), lapply(thresholds, ancillary_index, title = "Thresholds"))
+      c(
+        list(list(design = fit_design(fit), floats = TRUE)),
+        lapply(thresholds, ancillary_index, title = "Thresholds")
+      )
     },
     starts = function(fit, model) {
       offset <- tally(model, fit$frame$offset %||% 0)
@@ -60,9 +66,15 @@ ordinal_description <- function(name) {
       list(c(numeric(length(fit_design(fit)$names)), thresholds + offset$total / offset$weight))
     },
     margins = threshold_margins, targets = category_targets,
-    measures = function(fit) c(likelihood_r_squared(fit), latent_r_squared(fit, link$latent_variance)),
+    measures = function(fit) {
+      c(likelihood_r_squared(fit), latent_r_squared(fit, link$latent_variance))
+    },
     tests = c("proportional_odds_test", "link_test"), counterpart = polr_counterpart,
-    errors_differ = "polr finds its standard errors from numerical second derivatives, and socreg from exact ones.",
+    errors_differ =
+      paste(
+        "polr finds its standard errors from numerical second derivatives,",
+        "and socreg from exact ones."
+      ),
     tidy_columns = function(fit) {
       list(coef.type = ifelse(coefficient_roles(fit)$is_ancillary, "scale", "coefficient"))
     }

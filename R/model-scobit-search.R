@@ -25,7 +25,9 @@ search_alpha <- function(fit, start) {
   candidates <- if (is.null(likely$peak)) {
     span <- likely$span %||% range(alpha_grid)
     is_beyond <- function(point, at) if (at > point$at) at > span[2] else at < span[1]
-    profile_candidates(search, walk_profile(search, likely$start %||% origin, alpha_grid, is_beyond))
+    profile_candidates(
+      search, walk_profile(search, likely$start %||% origin, alpha_grid, is_beyond)
+    )
   } else {
     list(likely$peak)
   }

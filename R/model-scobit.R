@@ -38,16 +38,21 @@ fit_scobit <- binary_fitter("scobit")
 description_scobit <- function() {
   diverges <- function(end) {
     c(
-      paste("Alpha runs to", end, "and the coefficients grow without limit, so there are no estimates."),
+      paste(
+        "Alpha runs to", end, "and the coefficients grow without limit, so there are no estimates."
+      ),
       "Model the other outcome with `event`, or use another link, such as `fit_logit()`."
     )
   }
   extend(
     binary_description("scobit", "Scobit", NULL),
     cannot = c("restart", "link_scale"), information = "observed", cluster_information = "expected",
-    indexes = function(fit) list(list(design = fit_design(fit)), ancillary_index("log_alpha", is_tested = TRUE)),
+    indexes = function(fit) {
+      list(list(design = fit_design(fit)), ancillary_index("log_alpha", is_tested = TRUE))
+    },
     link = function(fit, alpha = exp(utils::tail(fit$solution$finite, 1))) scobit_link(alpha),
-    estimate = estimate_scobit, profile = scobit_intervals, lineage = "logit", if_unidentified = "logit",
+    estimate = estimate_scobit, profile = scobit_intervals,
+    lineage = "logit", if_unidentified = "logit",
     holds = list(model = "logit", at = 0), for_link_test = "scobit_held",
     boundaries = list(
       "divergent -Inf" = diverges("0"), "divergent Inf" = diverges("infinity"),
@@ -61,9 +66,12 @@ description_scobit <- function() {
     peak_mark = function(start) paste(" at alpha =", format_figure(exp(start[[length(start)]]))),
     statistics = scobit_lines, steepest = scobit_steepest,
     iteration_note = "This is the last climb, from the best point of the profile of alpha.",
-    errors_differ = "glm treats alpha as known, so its standard errors leave out alpha's uncertainty.",
+    errors_differ =
+      "glm treats alpha as known, so its standard errors leave out alpha's uncertainty.",
     upgrade = function(fit, old) {
-      if (identical(old$boundary, "divergent")) fit$solution$boundary <- paste("divergent", utils::tail(old$coefficients, 1))
+      if (identical(old$boundary, "divergent")) {
+        fit$solution$boundary <- paste("divergent", utils::tail(old$coefficients, 1))
+      }
       if (old$family == "cloglog") with_model(fit, "scobit_cloglog") else fit
     }
   )
@@ -73,17 +81,25 @@ description_scobit <- function() {
 description_scobit_cloglog <- function() {
   kept <- c("family", "indexes", "link", "starts", "glm", "glm_link", "errors_differ")
   limit <- replace(description_scobit(), kept, description_cloglog()[kept])
-  extend(limit, can = "link_scale", restarts_as = "scobit", cluster_information = NULL, for_link_test = NULL, estimate = estimate_likelihood)
+  extend(
+    limit, can = "link_scale", restarts_as = "scobit", cluster_information = NULL,
+    for_link_test = NULL, estimate = estimate_likelihood
+  )
 }
 
 # For the link test, alpha is held at `options$last`.
 description_scobit_held <- function() {
   extend(
     description_scobit(),
-    estimate = estimate_likelihood, if_unidentified = NULL, null = NULL, unbounded = follow_unbounded,
+    estimate = estimate_likelihood, if_unidentified = NULL,
+    null = NULL, unbounded = follow_unbounded,
     indexes = function(fit) list(list(design = fit_design(fit)), held_index(fit$spec$options$last)),
     starts = function(fit, model) {
-      list(level_start(fit, model, scobit_link(exp(fit$spec$options$last))$quantile(fit$solution$outcome)))
+      list(
+        level_start(
+          fit, model, scobit_link(exp(fit$spec$options$last))$quantile(fit$solution$outcome)
+        )
+      )
     }
   )
 }
@@ -110,7 +126,10 @@ scobit_lines <- function(fit) {
     likelihood_lines(fit),
     if (is.null(fit$solution$boundary)) {
       peak <- peak_probability(exp(utils::tail(fit$coefficients, 1)))
-      c(ancillary_line(fit, 1, "Alpha", exp), paste("The response is most sensitive at P =", format_fixed(peak)))
+      c(
+        ancillary_line(fit, 1, "Alpha", exp),
+        paste("The response is most sensitive at P =", format_fixed(peak))
+      )
     },
     if (!is.null(test)) paste("Against logit (alpha = 1):", sub("^Like", "like", test))
   )
@@ -125,7 +144,10 @@ scobit_steepest <- function(fit, level, method) {
   ends <- peak_probability(exp(stats::confint(fit, last, level, method)))
   estimate <- peak_probability(alpha)
   slope <- (1 - estimate) * alpha * (log1p(1 / alpha) - 1 / (1 + alpha))
-  data.frame(estimate, std.error = slope * standard_errors(fit)[last], conf.low = ends[1], conf.high = ends[2])
+  data.frame(
+    estimate, std.error = slope * standard_errors(fit)[last],
+    conf.low = ends[1], conf.high = ends[2]
+  )
 }
 
 #' Estimate a scobit model, starting from the logit
@@ -158,7 +180,8 @@ estimate_scobit <- function(fit) {
   fit$solution$peaks <- peak_table(found$peaks, fit)
   nulls <- c("null_likelihood", "null_objective", "null.deviance")
   fit$solution[c("logit_likelihood", "rank", "df.residual", nulls)] <- c(
-    list(logit$solution$log_likelihood, logit$solution$rank + 1L, logit$solution$df.residual - 1L), logit$solution[nulls]
+    list(logit$solution$log_likelihood, logit$solution$rank + 1L, logit$solution$df.residual - 1L),
+    logit$solution[nulls]
   )
   if (is.null(fit$solution$separation) || best$where == "zero") fit else mark_separated(fit)
 }

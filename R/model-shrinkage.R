@@ -56,7 +56,9 @@ description_ridge <- function() {
         if (is.null(fit$spec$options$k)) ", by Hoerl, Kennard and Baldwin's rule"
       )
     },
-    classical = function(fit, model, bread) list(working = fit$solution$shrinkage$variance, df = fit$solution$df.residual),
+    classical = function(fit, model, bread) {
+      list(working = fit$solution$shrinkage$variance, df = fit$solution$df.residual)
+    },
     statistics = function(fit) {
       c(
         paste0(
@@ -76,10 +78,16 @@ description_pcr <- function() {
     classes = "socreg_pcr",
     title = function(fit) {
       kept <- fit$solution$components$kept
-      paste("Principal components regression on", length(kept) - fit$spec$options$drop, "of", length(kept), "components")
+      paste(
+        "Principal components regression on", length(kept) - fit$spec$options$drop,
+        "of", length(kept), "components"
+      )
     },
     details = function(fit) {
-      c("The regression on each component, in the outcome's units", table_lines(fit$solution$components))
+      c(
+        "The regression on each component, in the outcome's units",
+        table_lines(fit$solution$components)
+      )
     }
   )
 }
@@ -197,7 +205,9 @@ estimate_shrunk <- function(fit) {
   } else {
     fit$solution$components <- component_table(fit, parts, found)
   }
-  if (!is.null(fit$solution$unweighted_squares)) fit$solution$unweighted_squares <- unweighted_squares(fit)
+  if (!is.null(fit$solution$unweighted_squares)) {
+    fit$solution$unweighted_squares <- unweighted_squares(fit)
+  }
   fit
 }
 

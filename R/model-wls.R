@@ -52,7 +52,11 @@ description_wls <- function() {
     "socreg_wls",
     specify = check_weighting, details = weighting_lines, new_precisions = estimated_precisions,
     reweigh = function(fit) {
-      if (is.null(fit$spec$parts)) fit else reweigh(fit, if (is.null(fit$spec$parts$groups)) variance_model else group_weights)
+      if (is.null(fit$spec$parts)) {
+        fit
+      } else {
+        reweigh(fit, if (is.null(fit$spec$parts$groups)) variance_model else group_weights)
+      }
     }
   )
 }
@@ -62,7 +66,8 @@ description_wls <- function() {
 #' @noRd
 check_weighting <- function(fit) {
   type <- fit$frame$weight_type
-  if (length(fit$spec$parts) + identical(type, "precision") > 1 || length(c(fit$spec$parts, type)) == 0) {
+  if (length(fit$spec$parts) + identical(type, "precision") > 1 ||
+    length(c(fit$spec$parts, type)) == 0) {
     abort(
       "bad_weights",
       "{.fn fit_wls} needs one of {.arg weights}, {.arg variance} and {.arg groups}.",
@@ -177,7 +182,7 @@ estimated_precisions <- function(fit, newdata) {
   }
   frame <- new_frame(fit, newdata, design_positions(design))
   if (!is.null(weighting$groups)) {
-    labels <- lapply(frame$variables[design_positions(design)], as.character)
+    labels <- unname(lapply(frame$variables[design_positions(design)], as.character))
     return(
       1 / weighting$groups$mse[match(do.call(paste, c(labels, sep = ", ")), weighting$groups$group)]
     )

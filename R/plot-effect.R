@@ -72,7 +72,9 @@ effect_curves <- function(fit, variable, by, at, others, level, type = "response
     read_at(values[unique(c(variable, names(values)))], foci, fit)
   }
   grouping <- setdiff(names(values)[lengths(values) > 1 | names(values) %in% by], variable)
-  series <- lapply(grouping, function(name) paste(name, "=", value_labels(show_values(grid[[name]], foci[[name]]))))
+  series <- lapply(
+    grouping, function(name) paste(name, "=", value_labels(show_values(grid[[name]], foci[[name]])))
+  )
   targets <- read_targets(fit, type, counts)
   if (others == "means") {
     frame <- set_values(base_scenario(fit, others, nrow(grid)), fit, foci, grid)
@@ -93,8 +95,9 @@ effect_curves <- function(fit, variable, by, at, others, level, type = "response
   if (is.null(level) || !can(fit, "inference")) values[, 2:3] <- NA
   if (!is.null(names(targets))) series <- c(list(rep(names(targets), each = nrow(grid))), series)
   data.frame(
-    series = if (length(series) > 0) do.call(paste, c(series, sep = ", ")) else "",
-    x = show_values(grid[[variable]], foci[[variable]]), estimate = values[, 1], conf.low = values[, 2], conf.high = values[, 3],
+    series = if (length(series) > 0) do.call(paste, c(unname(series), sep = ", ")) else "",
+    x = show_values(grid[[variable]], foci[[variable]]), estimate = values[, 1],
+    conf.low = values[, 2], conf.high = values[, 3],
     row.names = NULL
   )
 }
@@ -118,7 +121,10 @@ axis_grid <- function(fit, foci, variable, settings, by, others) {
       own <- own[values %in% show_values(settings[[name]][k], foci[[name]])]
     }
     x <- axis_values(focus, fit, if (length(own) > 0) own else rows, others)
-    cbind(stats::setNames(data.frame(x), variable), settings[rep(k, length(x)), , drop = FALSE], row.names = NULL)
+    cbind(
+      stats::setNames(data.frame(x), variable),
+      settings[rep(k, length(x)), , drop = FALSE], row.names = NULL
+    )
   }))
 }
 
@@ -148,7 +154,9 @@ draw_curves <- function(curves, focus, targets, dots, also = NULL, underlay = fu
   names <- unique(curves$series)
   styles <- series_styles(length(names))
   if (length(names) == 1) styles$col <- series_colours[2]
-  levels <- if (!is.null(focus$levels) || (isTRUE(focus$is_binary) && all(curves$x %in% 0:1))) unique(as.character(curves$x))
+  levels <- if (!is.null(focus$levels) || (isTRUE(focus$is_binary) && all(curves$x %in% 0:1))) {
+    unique(as.character(curves$x))
+  }
   x <- if (is.null(levels)) as.numeric(curves$x) else match(as.character(curves$x), levels)
   if (!is.null(levels)) {
     x <- x + (match(curves$series, names) - (length(names) + 1) / 2) * 0.3 / length(names)

@@ -5,7 +5,8 @@
 print.socreg_fit <- function(x, digits = 3, ...) {
   fit <- check_fit(x)
   print_blocks(
-    heading_lines(fit), coefficient_lines(fit, digits), wrap(model_of(fit)$statistics(fit), exdent = 2),
+    heading_lines(fit), coefficient_lines(fit, digits),
+    wrap(model_of(fit)$statistics(fit), exdent = 2),
     model_of(fit)$details(fit), note_lines(fit)
   )
   invisible(x)
@@ -108,7 +109,9 @@ shown_names <- function(fit) {
         levels <- term$codings[[j]]$names
         labels <- level_labels(fit$frame, term$variables[j], levels)
         if (is.null(labels)) next
-        term$codings[[j]]$names <- paste0(levels, ifelse(is.na(labels), "", paste0(" (", labels, ")")))
+        term$codings[[j]]$names <- paste0(
+          levels, ifelse(is.na(labels), "", paste0(" (", labels, ")"))
+        )
         shown[design$term_of == k] <- term_names(term, fit$frame$variables)
       }
     }
@@ -148,6 +151,8 @@ by_equation <- function(columns, fit) {
 #' @param fit A fit.
 #' @noRd
 is_untested <- function(fit) {
-  is_silent <- vapply(fit$spec$indexes, function(index) isTRUE(index$is_ancillary) && is.null(index$is_tested), NA)
+  is_silent <- vapply(
+    fit$spec$indexes, function(index) isTRUE(index$is_ancillary) && is.null(index$is_tested), NA
+  )
   which(is_silent[coefficient_roles(fit)$index])
 }

@@ -68,7 +68,7 @@ console_table <- function(table) {
   cells[, is_b] <- paste0(cells[, is_b], strrep(" ", 3 - stars))
   blocks <- lapply(seq_along(table$models), function(k) {
     own <- lapply(1 + (k - 1) * table$span + seq_len(table$span), function(j) pad(cells[, j]))
-    lines <- do.call(paste, c(own[1], lapply(own[-1], function(x) paste0(x, " "))))
+    lines <- do.call(paste, unname(c(own[1], lapply(own[-1], paste0, " "))))
     width <- max(nchar(lines[1], "width"), nchar(table$models[k], "width"))
     indent <- strrep(" ", (width - nchar(table$models[k], "width")) %/% 2)
     pad(c(paste0(indent, table$models[k]), lines), left = TRUE)
@@ -77,7 +77,7 @@ console_table <- function(table) {
   widths <- vapply(blocks, function(block) nchar(block[1], "width") + 1, 0)
   per_panel <- max(1, (getOption("width") + 1 - nchar(stub[1], "width")) %/% max(widths))
   panels <- lapply(split(blocks, (seq_along(blocks) - 1) %/% per_panel), function(panel) {
-    lines <- sub(" +$", "", do.call(paste, c(list(stub), panel)))
+    lines <- sub(" +$", "", do.call(paste, c(list(stub), unname(panel))))
     rule <- strrep("-", max(nchar(lines, "width")))
     filled <- setdiff(which(lines != trimws(stub, "right")), 1:2)
     body <- filled[filled <= 2 + table$split]

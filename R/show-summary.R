@@ -59,7 +59,11 @@ print.socreg_summary <- function(x, digits = 3, ...) {
     if (can(fit, "inference")) {
       c(
         if (can(fit, "contrasts")) term_blocks(fit),
-        if (can(fit, "squares")) squares_blocks(fit) else if (can(fit, "likelihood")) likelihood_blocks(fit),
+        if (can(fit, "squares")) {
+          squares_blocks(fit)
+        } else {
+          if (can(fit, "likelihood")) likelihood_blocks(fit)
+        },
         judgement_blocks(fit)
       )
     },
@@ -72,8 +76,13 @@ print.socreg_summary <- function(x, digits = 3, ...) {
 #' @param fit A fit.
 #' @noRd
 squares_blocks <- function(fit) {
-  squares <- c(fit$solution$null.deviance - fit$solution$deviance, fit$solution$deviance, fit$solution$null.deviance)
-  df <- c(fit$solution$df.null - fit$solution$df.residual, fit$solution$df.residual, fit$solution$df.null)
+  squares <- c(
+    fit$solution$null.deviance - fit$solution$deviance,
+    fit$solution$deviance, fit$solution$null.deviance
+  )
+  df <- c(
+    fit$solution$df.null - fit$solution$df.residual, fit$solution$df.residual, fit$solution$df.null
+  )
   decimals <- if (squares[3] >= 1e7) 0 else decimals_for(squares[3])
   standardized <- standardized_slopes(fit)[-1]
   list(
@@ -97,13 +106,19 @@ squares_blocks <- function(fit) {
 #' @noRd
 likelihood_blocks <- function(fit) {
   frame <- fit$frame
-  names <- if (can(fit, "deviance")) c("Deviance", "Null deviance") else c("-2 log L", "Null model's -2 log L")
+  names <- if (can(fit, "deviance")) {
+    c("Deviance", "Null deviance")
+  } else {
+    c("-2 log L", "Null model's -2 log L")
+  }
   on_df <- function(name, deviance, df) {
     paste(name, "=", format_fixed(deviance), "on", format_count(df), "df")
   }
   list(c(
     on_df(names[1], fit$solution$deviance, fit$solution$df.residual),
-    if (!is.null(fit$solution$df.null)) on_df(names[2], fit$solution$null.deviance, fit$solution$df.null),
+    if (!is.null(fit$solution$df.null)) {
+      on_df(names[2], fit$solution$null.deviance, fit$solution$df.null)
+    },
     if (is_grouped(frame)) {
       grouped <- sum(row_residuals(check_intact(fit), "deviance")^2)
       on_df("Grouped deviance, which glm prints", grouped, frame$n_rows - fit$solution$rank)
@@ -113,7 +128,8 @@ likelihood_blocks <- function(fit) {
     },
     if (fit$solution$converged && fit$solution$iter > 0 && is.null(fit$solution$boundary)) {
       paste(
-        "Newton-Raphson converged in", fit$solution$iter, if (fit$solution$iter == 1) "iteration." else "iterations."
+        "Newton-Raphson converged in", fit$solution$iter,
+        if (fit$solution$iter == 1) "iteration." else "iterations."
       )
     }
   ))
@@ -136,7 +152,8 @@ term_blocks <- function(fit) {
 
 # The tests that a model can list as its own, and what a summary calls them.
 consistency_tests <- c(
-  lack_of_fit_test = "Lack-of-fit test", link_test = "Link test", hosmer_lemeshow_test = "Hosmer-Lemeshow test",
+  lack_of_fit_test = "Lack-of-fit test", link_test = "Link test",
+  hosmer_lemeshow_test = "Hosmer-Lemeshow test",
   proportional_odds_test = "Brant's test of parallel slopes", cragg_test = "Tobit against Cragg",
   selection_test = "Test of no selection bias", overdispersion_test = "Overdispersion test"
 )

@@ -71,7 +71,9 @@ base_counterpart <- function(fit) {
   description <- model_of(fit)
   if (!is.null(description$counterpart)) {
     found <- guard_peer(description$counterpart(fit))
-    for (part in c("coefficients", "errors")) found[[part]] <- found[[part]][names(fit$coefficients)]
+    for (part in c("coefficients", "errors")) {
+      found[[part]] <- found[[part]][names(fit$coefficients)]
+    }
     return(found)
   }
   is_linear <- can(fit, "ordinary")

@@ -40,7 +40,12 @@ as_glm <- function(fit, ...) {
   arguments <- utils::modifyList(describe_glm(fit), list(...))
   base <- run_base(fit, quote(glm), arguments)
   family <- arguments$family
-  base$call$family <- if (exists(family$family, asNamespace("stats"))) call(family$family, family$link) else family
+  base$call$family <- if (exists(family$family, asNamespace("stats")) &&
+    !inherits(try(stats::make.link(family$link), silent = TRUE), "try-error")) {
+    call(family$family, family$link)
+  } else {
+    family
+  }
   base$formula <- stats::formula(fit)
   base
 }

@@ -91,7 +91,9 @@ glance.socreg_fit <- function(x, ...) {
   }
   as_tibble(c(
     first, likelihood,
-    list(deviance = x$solution$deviance, df.residual = x$solution$df.residual, nobs = stats::nobs(x))
+    list(
+      deviance = x$solution$deviance, df.residual = x$solution$df.residual, nobs = stats::nobs(x)
+    )
   ))
 }
 

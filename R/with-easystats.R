@@ -22,7 +22,11 @@ model_info.socreg_fit <- function(x, ...) {
     is_multinomial = can(x, "contrasts"), is_negbin = isTRUE(description$has_dispersion),
     is_zero_inflated = has_zero_part, is_hurdle = has_zero_part && is.null(description$is_mixture),
     is_censored = can(x, "two_margins"),
-    is_truncated = if (can(x, "counts")) least_count(x) > 0 else can(x, "limits") && !can(x, "two_margins"),
+    is_truncated = if (can(x, "counts")) {
+      least_count(x) > 0
+    } else {
+      can(x, "limits") && !can(x, "two_margins")
+    },
     is_survey = has_sampling_weights(x), n_obs = stats::nobs(x)
   )
   if (can(x, "categories")) flags[c("is_binomial", "is_bernoulli")] <- FALSE
@@ -121,7 +125,8 @@ model_parameters.socreg_fit <- function(model, ci = 0.95, exponentiate = FALSE, 
   df <- model$variance$df
   table <- data.frame(
     Parameter = table$term, Coefficient = table$estimate, SE = table$std.error, CI = ci %||% 0.95,
-    CI_low = table$conf.low, CI_high = table$conf.high, t = table$statistic, df_error = coefficient_df(model),
+    CI_low = table$conf.low, CI_high = table$conf.high, t = table$statistic,
+    df_error = coefficient_df(model),
     p = table$p.value
   )
   if (!is.finite(df)) names(table)[7] <- "z"

@@ -38,7 +38,11 @@ lrtest.socreg_fit <- function(object, ...) {
 
 #' @exportS3Method lmtest::waldtest
 waldtest.socreg_fit <- function(object, ..., test = NULL) {
-  lapply(comparable_fits(object, ...), check_unbiased, "A Wald test")
+  for (fit in comparable_fits(object, ...)) {
+    check_unbiased(fit, "A Wald test")
+    check_finite_fit(fit, "lmtest's test")
+    check_no_void(fit)
+  }
   # As for a glm, the default is F.
   lmtest::waldtest.default(object, ..., test = test %||% "F")
 }
@@ -52,12 +56,28 @@ comparable_fits <- function(...) {
   fits
 }
 
+#' Refuse a fit with a missing variance, which other packages' tests would spread to every term
+#' @param fit A fit.
+#' @noRd
+check_no_void <- function(fit) {
+  is_void <- is.finite(fit$coefficients) & is.na(standard_errors(fit))
+  if (any(is_void)) {
+    abort(
+      "invalid_statistic",
+      "This test needs every standard error, and
+       {name_listing(names(fit$coefficients)[is_void])} cannot have one.",
+      i = "Use {.fn wald_test} or {.fn drop1}."
+    )
+  }
+}
+
 #' @exportS3Method car::linearHypothesis
 linearHypothesis.socreg_fit <- function(model, hypothesis.matrix, ..., test = NULL,
                                         error.df = NULL) {
   model <- check_fit(model)
   check_unbiased(model, "A Wald test")
   check_finite_fit(model, "car's test")
+  check_no_void(model)
   df <- model$variance$df
   NextMethod(
     test = test %||% if (is.finite(df)) "F" else "Chisq",
@@ -96,6 +116,7 @@ Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = 
     test.statistic
   ))
   if (test == "Wald" && length(mod$spec$indexes) == 1) {
+    check_no_void(mod)
     df <- mod$variance$df
     return(NextMethod(test.statistic = if (is.finite(df)) "F" else "Chisq", error.df = df))
   }
@@ -112,7 +133,8 @@ Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = 
   column <- function(...) vapply(steps, function(step) step[[c(...)]], 0)
   columns <- if (test == "F") {
     list(
-      "Sum Sq" = c(column("gain"), mod$solution$deviance), Df = c(column("df"), mod$solution$df.residual),
+      "Sum Sq" = c(column("gain"), mod$solution$deviance),
+      Df = c(column("df"), mod$solution$df.residual),
       "F value" = c(column("test", "statistic"), NA), "Pr(>F)" = c(column("test", "p.value"), NA)
     )
   } else {

@@ -4,12 +4,13 @@
 #' @exportS3Method sandwich::vcovHC
 vcovHC.socreg_fit <- function(x, type = "HC3", ...) {
   check_dots(vcovHC.socreg_fit, ...)
+  x <- check_intact(x)
   check_unbiased(x, "A robust variance for tests")
   if (missing(type) && !can(x, "leverage")) type <- "HC0"
   type <- check_choice(
     if (identical(type, "HC")) "HC0" else type, c("const", variance_types[4:7]), "type"
   )
-  fit <- unclass(check_intact(x))
+  fit <- unclass(x)
   # As in sandwich, these never have clusters.
   fit$variance <- other_variance(fit, sub("const", "model", type), NULL)
   kept <- !is.na(fit$coefficients)
@@ -70,7 +71,10 @@ row_scores <- function(fit) {
   slopes <- replace(slopes * weights, weights == 0, 0)
   scores <- do.call(cbind, lapply(seq_along(fit$spec$indexes), function(k) {
     units <- diag(length(fit$spec$indexes[[k]]$design$names))
-    times_columns(linear_model(model, index_terms(model, k)), units[, fit$spec$indexes[[k]]$basis$kept, drop = FALSE]) * slopes[, k]
+    times_columns(
+      linear_model(model, index_terms(model, k)),
+      units[, fit$spec$indexes[[k]]$basis$kept, drop = FALSE]
+    ) * slopes[, k]
   }))
   colnames(scores) <- coefficient_names(fit)[estimated_columns(fit)]
   name_rows(scores, fit$frame)

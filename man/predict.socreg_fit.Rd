@@ -47,7 +47,8 @@ runs to the largest count observed, or to 100.}
 \value{
 As \code{\link[=predict.lm]{predict.lm()}}: a named vector; with an interval, a matrix of \code{fit},
 \code{lwr} and \code{upr}; with \code{se.fit = TRUE}, a list of \code{fit}, \code{se.fit}, \code{df} and
-\code{residual.scale}. Under CR2 each row has its own \code{df}. A row with a missing predictor gives \code{NA}. Probabilities of
+\code{residual.scale}. Under CR2 each row has its own \code{df}. A row with a missing predictor gives
+\code{NA}. Probabilities of
 several categories or counts have a column for each, and their intervals are an
 array of rows, categories and the three figures.
 }

@@ -59,17 +59,28 @@ scenarios <- list(
         "model F" = function() glance(fit(fit_ols, y ~ z + g))$p.value,
         "anova, nested" = function() last_p(anova(fit(fit_ols, y ~ x + treated), main)),
         "pairs of adjusted_means" = function() min(pairs(adjusted_means(main, ~g))$p.value),
-        "confidence interval of predict" = function() covers(predict(main, case, interval = "c")[-1], 0.5),
-        "turning_point" = function() covers(limits_of(turning_point(fit(fit_ols, bent ~ x + I(x^2)))), 0.3),
-        "chow_test" = function() chow_test(fit(fit_ols, curved ~ x + treated), ~treated, FALSE)$p.value,
+        "confidence interval of predict" = function() {
+          covers(predict(main, case, interval = "c")[-1], 0.5)
+        },
+        "turning_point" = function() {
+          covers(limits_of(turning_point(fit(fit_ols, bent ~ x + I(x^2)))), 0.3)
+        },
+        "chow_test" = function() {
+          chow_test(fit(fit_ols, curved ~ x + treated), ~treated, FALSE)$p.value
+        },
         "link_test" = function() link_test(curved)$p.value,
         "lack_of_fit_test" = function() lack_of_fit_test(curved)$p.value,
         "white_test" = function() white_test(uneven)$p.value,
         "breusch_pagan_test" = function() breusch_pagan_test(uneven)$p.value,
         "equal_variance_test" = function() equal_variance_test(uneven, ~ x > 0)$p.value,
-        "coef_change_test" = change, "coef_change_test, clogg" = function() change(method = "clogg"),
-        "wald_test, HC1" = function() wald_test(fit(fit_ols, whole, vcov = "HC1"), c("g", "treated"))$p.value,
-        "bootstrap_fit" = function() covers(limits_of(bootstrap_fit(fit(fit_ols, y ~ treated), 199), 2), 0)
+        "coef_change_test" = change,
+        "coef_change_test, clogg" = function() change(method = "clogg"),
+        "wald_test, HC1" = function() {
+          wald_test(fit(fit_ols, whole, vcov = "HC1"), c("g", "treated"))$p.value
+        },
+        "bootstrap_fit" = function() {
+          covers(limits_of(bootstrap_fit(fit(fit_ols, y ~ treated), 199), 2), 0)
+        }
       ))
     })
   },
@@ -100,7 +111,9 @@ scenarios <- list(
       main <- fit(fit_logit, whole)
       curved <- fit(fit_logit, curved ~ x + z)
       c(shared_tests(main), list(
-        "anova, score" = function() last_p(anova(fit(fit_logit, y ~ x + treated), main, test = "Rao")),
+        "anova, score" = function() {
+          last_p(anova(fit(fit_logit, y ~ x + treated), main, test = "Rao"))
+        },
         "profile interval" = function() covers(confint(main, "z", method = "profile"), 0),
         "interval of adjusted_means" = function() {
           covers(limits_of(adjusted_means(main, at = list(x = 1))), plogis(0.2))
@@ -112,15 +125,21 @@ scenarios <- list(
         "coef_change_test" = function() {
           coef_change_test(fit(fit_logit, mediated ~ z), fit(fit_logit, mediated ~ z + m))$p.value
         },
-        "discrimination" = function() covers(discrimination(fit(fit_logit, sharp ~ x))$conf.int, area),
+        "discrimination" = function() {
+          covers(discrimination(fit(fit_logit, sharp ~ x))$conf.int, area)
+        },
         "Firth, drop1" = function() last_p(drop1(fit(fit_logit, whole, firth = TRUE), "g"))
       ))
     })
   },
   probit = plain_scenario(function(index, u) as.integer(index + qnorm(u()) > 0.3), fit_probit),
-  cloglog = plain_scenario(function(index, u) as.integer(u() < -expm1(-exp(index - 1))), fit_cloglog),
+  cloglog = plain_scenario(
+    function(index, u) as.integer(u() < -expm1(-exp(index - 1))), fit_cloglog
+  ),
   scobit = function(d, u, k) {
-    d$y <- as.integer(u() < 1 - (1 + exp((2.5 + 7.5 * k) * (d$x + 0.4 * d$z) + 8 * k))^-(1 - 0.9 * k))
+    d$y <- as.integer(
+      u() < 1 - (1 + exp((2.5 + 7.5 * k) * (d$x + 0.4 * d$z) + 8 * k))^-(1 - 0.9 * k)
+    )
     list(data = d, tests = function(fit) {
       main <- fit(fit_scobit, y ~ x + z)
       list(
@@ -179,9 +198,13 @@ scenarios <- list(
       heckman <- function(formula, ...) fit(fit_heckman, formula, selection = chosen ~ x + z, ...)
       list(
         "t or z, a cluster's predictor" = function() term_p(heckman(y ~ x + treated), "treated"),
-        "the same, two steps" = function() term_p(heckman(y ~ x + treated, method = "twostep"), "treated"),
+        "the same, two steps" = function() {
+          term_p(heckman(y ~ x + treated, method = "twostep"), "treated")
+        },
         "selection_test" = function() selection_test(heckman(unbiased ~ x))$p.value,
-        "selection_test, two steps" = function() selection_test(heckman(unbiased ~ x, method = "t"))$p.value
+        "selection_test, two steps" = function() {
+          selection_test(heckman(unbiased ~ x, method = "t"))$p.value
+        }
       )
     })
   },
@@ -194,21 +217,28 @@ scenarios <- list(
       spread <- fit(fit_poisson, spread ~ x)
       c(shared_tests(fit(fit_poisson, whole)), list(
         "overdispersion_test" = function() overdispersion_test(spread)$p.value,
-        "overdispersion_test, regression" = function() overdispersion_test(spread, "regression")$p.value,
+        "overdispersion_test, regression" = function() {
+          overdispersion_test(spread, "regression")$p.value
+        },
         "coef_change_test" = function() {
-          coef_change_test(fit(fit_poisson, mediated ~ z), fit(fit_poisson, mediated ~ z + m))$p.value
+          coef_change_test(
+            fit(fit_poisson, mediated ~ z), fit(fit_poisson, mediated ~ z + m)
+          )$p.value
         }
       ))
     })
   },
   "negative binomial" = plain_scenario(draw_negbin, fit_negbin),
   hurdle = plain_scenario(
-    function(index, u) draw_event(index + 1, u) * qpois(1 - u() * -expm1(-exp(1 + index)), exp(1 + index)),
+    function(index, u) {
+      draw_event(index + 1, u) * qpois(1 - u() * -expm1(-exp(1 + index)), exp(1 + index))
+    },
     fit_poisson, "count_",
     zeros = "hurdle"
   ),
   "zero-inflated" = plain_scenario(
-    function(index, u) draw_event(1 - 0 * index, u) * qpois(u(), exp(1.2 + index)), fit_poisson, "count_",
+    function(index, u) draw_event(1 - 0 * index, u) * qpois(u(), exp(1.2 + index)),
+    fit_poisson, "count_",
     zeros = "inflated"
   )
 )

@@ -76,12 +76,16 @@ table <- do.call(rbind, parallel::mclapply(seq_len(nrow(jobs)), function(job) {
   departure <- rbind(replicate(draws %/% 10, one_draw(scenarios[[scenario]], sample, 1)))
   rejected <- function(p) round(100 * rowMeans(abs(p) < 0.05, na.rm = TRUE), 1)
   data.frame(
-    model = scenario, test = rownames(null), sample, level = rejected(null), power = rejected(departure),
-    none = round(100 * rowMeans(is.na(null))), warned = round(100 * rowMeans(null < 0, na.rm = TRUE))
+    model = scenario, test = rownames(null), sample,
+    level = rejected(null), power = rejected(departure),
+    none = round(100 * rowMeans(is.na(null))),
+    warned = round(100 * rowMeans(null < 0, na.rm = TRUE))
   )
 }, mc.cores = cores, mc.preschedule = FALSE))
 
-if (length(arguments) < 3 && draws >= 2000) write.csv(table, "vignettes/levels.csv", row.names = FALSE)
+if (length(arguments) < 3 && draws >= 2000) {
+  write.csv(table, "vignettes/levels.csv", row.names = FALSE)
+}
 is_given <- table$none < 95
 is_high <- is_given & table$level > 7.5 & table$warned < 50
 is_weak <- is_given & !(table$power > 2 * pmax(table$level, 5))

@@ -25,7 +25,9 @@ fits <- suppressWarnings(list(
   # Clusters, subsets, two steps and boundaries.
   fit_ols(pay, professors, cluster = ~years_of_service), fit_logit(work, wives, cluster = ~age),
   fit_ols(salary ~ I(years_since_phd - mean(years_since_phd)), professors, subset = sex == "male"),
-  fit_wls(pay, professors, groups = ~rank, subset = years_of_service > 1, cluster = ~years_since_phd),
+  fit_wls(
+    pay, professors, groups = ~rank, subset = years_of_service > 1, cluster = ~years_since_phd
+  ),
   fit_ols(status_quo ~ income + sex, plebiscite, subset = age > 25, na.action = na.exclude),
   fit_logit(work, wives,
     subset = age > 35, weights = older_children + 1, weight_type = "sampling", cluster = ~age

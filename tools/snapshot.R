@@ -11,7 +11,9 @@ found <- with(helpers, {
   text_of <- function(code) {
     tryCatch(capture.output(print(quietly(code))), socreg_error = conditionMessage)
   }
-  printers <- list(identity, summary, show_work, model_table, drop1, partial_effects, compare_with_base)
+  printers <- list(
+    identity, summary, show_work, model_table, drop1, partial_effects, compare_with_base
+  )
   found <- list()
   for (model in names(every_model)) {
     for (kind in c("subset", "clustered_frequencies", "aliased", "separated")) {
@@ -31,10 +33,15 @@ if (!file.exists(path)) {
   quit()
 }
 before <- readRDS(path)
-differs <- Filter(function(name) !isTRUE(all.equal(before[[name]], found[[name]], 1e-6)), names(before))
+differs <- Filter(
+  function(name) !isTRUE(all.equal(before[[name]], found[[name]], 1e-6)), names(before)
+)
 for (name in differs) {
   changes <- list(setdiff(before[[name]], found[[name]]), setdiff(found[[name]], before[[name]]))
-  cat(name, "\n", sprintf("%s %s\n", c("-", "+"), vapply(changes, function(x) toString(head(x, 2)), "")))
+  cat(
+    name, "\n",
+    sprintf("%s %s\n", c("-", "+"), vapply(changes, function(x) toString(head(x, 2)), ""))
+  )
 }
 cat(length(differs), "of", length(before), "results differ\n")
 quit(status = length(differs) > 0)

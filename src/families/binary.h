@@ -44,7 +44,7 @@ void binary_rows(const FamilyRows block) {
     if constexpr (Wanted == Request::kMean) {
       store(event.probability, block.value + i);
       for (int a = 0; a < Link::kIndexes; ++a) {
-        store(event.probability * event.slope[a],
+        store(portion(event.probability, event.slope[a]),
               block.slope + a * kColumnStride + i);
       }
       continue;

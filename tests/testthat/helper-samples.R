@@ -20,7 +20,9 @@ every_sample <- local({
   repeated <- survey[rep(1:240, survey$count), ]
   gappy <- transform(survey, x = replace(x, c(3, 50, 51), NA))
   separated <- survey
-  separated[survey$group == "c", c("event", "skewed", "visits", "spent", "positive")] <- list(0, FALSE, 0, 0, 1)
+  separated[
+    survey$group == "c", c("event", "skewed", "visits", "spent", "positive")
+  ] <- list(0, FALSE, 0, 0, 1)
   separated[survey$group == "c", c("rating", "choice")] <- list("no", "a")
 
   # Where the two differ in their columns, `keep` names the tools that must still agree. The
@@ -40,19 +42,25 @@ every_sample <- local({
     subset = list(a = list(survey, subset = quote(age > 22)), b = list(survey[survey$age > 22, ])),
     missing = list(a = list(gappy, na.action = na.exclude), b = list(gappy[-c(3, 50, 51), ])),
     offset = list(
-      a = list(survey, offset = quote(shift)), b = list(survey, terms = c("x", "offset(shift)", "group"))
+      a = list(survey, offset = quote(shift)),
+      b = list(survey, terms = c("x", "offset(shift)", "group"))
     ),
     aliased = list(
-      a = list(survey, terms = c("x", "z", "twice", "group")), b = list(survey, terms = c("x", "z", "group")),
-      keep = c("glance", "sigma", "r_squared", "prediction", "means", "pairs", "curve", "wald", "nested", "link",
-        "hosmer_lemeshow", "white", "breusch_pagan", "overdispersion", "cragg", "selection", "merge",
+      a = list(survey, terms = c("x", "z", "twice", "group")),
+      b = list(survey, terms = c("x", "z", "group")),
+      keep = c(
+        "glance", "sigma", "r_squared", "prediction", "means", "pairs", "curve", "wald",
+        "nested", "link",
+        "hosmer_lemeshow", "white", "breusch_pagan", "overdispersion",
+        "cragg", "selection", "merge",
         "classification", "discrimination", "counts", "influence", "residuals", "augment"
       ),
       except = c("ridge", "pcr")
     ),
     separated = list(
       a = list(separated), b = list(transform(separated, group = relevel(group, "c"))),
-      keep = c("glance", "sigma", "prediction", "means", "pairs", "curve", "nested", "anova", "drop1",
+      keep =
+        c("glance", "sigma", "prediction", "means", "pairs", "curve", "nested", "anova", "drop1",
         "classification", "discrimination", "counts", "residuals", "hosmer_lemeshow"
       ),
       except = c("ridge", "pcr")

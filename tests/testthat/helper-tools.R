@@ -21,7 +21,8 @@ every_tool <- local({
     profile = function(fit) confint(fit, 2, method = "profile"),
     prediction = function(fit) predict(fit, case(fit), interval = "confidence"),
     terms = function(fit) predict(fit, case(fit), "terms"),
-    effects = partial_effects, typical = function(fit) partial_effects(fit, at = "means", change = "sd"),
+    effects = partial_effects,
+    typical = function(fit) partial_effects(fit, at = "means", change = "sd"),
     link_effects = function(fit) partial_effects(fit, type = "link"),
     means = function(fit) adjusted_means(fit, first(fit)),
     pairs = function(fit) pairs(adjusted_means(fit, first(fit))),
@@ -32,7 +33,8 @@ every_tool <- local({
     score = function(fit) anova(smaller(fit), fit, test = "Rao"),
     change = function(fit) coef_change_test(smaller(fit), fit)$table,
     chow = of_test(function(fit) chow_test(fit, halves(fit))),
-    link = of_test(link_test), lack_of_fit = of_test(lack_of_fit_test), pearson = of_test(pearson_test),
+    link = of_test(link_test), lack_of_fit = of_test(lack_of_fit_test),
+    pearson = of_test(pearson_test),
     hosmer_lemeshow = of_test(hosmer_lemeshow_test), white = of_test(white_test),
     breusch_pagan = of_test(breusch_pagan_test),
     equal_variance = of_test(function(fit) equal_variance_test(fit, halves(fit))),
@@ -74,7 +76,13 @@ expect_same_outcome <- function(actual, expected, label, tolerance = 1e-5) {
     identical(actual, expected)
   } else {
     length(actual) == length(expected) && identical(is.na(actual), is.na(expected)) &&
-      all(actual == expected | abs(actual - expected) <= tolerance * (0.01 + abs(expected)), na.rm = TRUE)
+      all(
+        actual == expected | abs(actual - expected) <= tolerance * (0.01 + abs(expected)),
+        na.rm = TRUE
+      )
   }
-  expect(is_same, paste0(label, ": ", toString(head(actual, 12)), " is not ", toString(head(expected, 12))))
+  expect(
+    is_same,
+    paste0(label, ": ", toString(head(actual, 12)), " is not ", toString(head(expected, 12)))
+  )
 }

@@ -94,6 +94,7 @@ test_that("a selected sample's averages cover the cases that they name", {
   )
   expect_match(attr(adjusted_means(fit), "notes")[1], "428 of the 753 cases")
   expect_close(
-    adjusted_means(fit, at = list(tenure = 5))$estimate, mean(predict(fit, transform(data, tenure = 5)))
+    adjusted_means(fit, at = list(tenure = 5))$estimate,
+    mean(predict(fit, transform(data, tenure = 5)))
   )
 })

@@ -22,7 +22,9 @@ test_that("least squares has clubSandwich's errors, degrees of freedom and joint
     expect_close(
       predict(fit, interval = "confidence")[1, ], contrast[c("Est", "CI_L", "CI_U")], 1e-8
     )
-    expect_close(partial_effects(fit, "x")[c("std.error", "df")], table[2, c("SE", "df_Satt")], 1e-8)
+    expect_close(
+      partial_effects(fit, "x")[c("std.error", "df")], table[2, c("SE", "df_Satt")], 1e-8
+    )
   }
 })
 
@@ -45,7 +47,9 @@ test_that("every likelihood's CR2 is its scores adjusted by each cluster's own i
     root <- t(chol(solve(Reduce(`+`, lapply(parts, `[[`, "information")))))
     pulls <- sapply(parts, function(part) {
       left <- eigen(diag(nrow(root)) - t(root) %*% part$information %*% root, TRUE)
-      root %*% left$vectors %*% (t(root %*% left$vectors) %*% part$gradient / sqrt(abs(left$values)))
+      root %*% left$vectors %*% (
+        t(root %*% left$vectors) %*% part$gradient / sqrt(abs(left$values))
+      )
     })
     expect_close(errors_of(fit), sqrt(rowSums(pulls^2)), 1e-6)
   }
@@ -86,7 +90,8 @@ test_that("two ways take Stata's one factor, and a product is one way", {
   fit <- allow_few_clusters(fit_ols(y ~ x, data, cluster = ~ class + age))
   expect_close(vcov(fit), bread %*% whole %*% bread * 7 / 6 * 299 / 298)
   expect_same_fit(
-    fit_ols(y ~ x, data, cluster = ~ class:group), fit_ols(y ~ x, data, cluster = ~ paste(class, group))
+    fit_ols(y ~ x, data, cluster = ~ class:group),
+    fit_ols(y ~ x, data, cluster = ~ paste(class, group))
   )
   expect_same_fit(
     fit_ols(y ~ x, data, cluster = ~ class / group), fit_ols(y ~ x, data, cluster = ~class)

@@ -41,14 +41,22 @@ test_that("the textbook's lower peak is named, and a start reaches it", {
 test_that("a category of zeros is separation in an inflated model", {
   withr::local_seed(1)
   data <- data.frame(x = rnorm(400), g = rep(c("a", "b", "z"), c(190, 190, 20)))
-  data$y <- rnbinom(400, mu = exp(1 + 0.3 * data$x), size = 4) * rbinom(400, 1, 0.7) * (data$g != "z")
+  data$y <- rnbinom(
+    400, mu = exp(1 + 0.3 * data$x), size = 4
+  ) * rbinom(400, 1, 0.7) * (data$g != "z")
   for (fitter in c(fit_poisson, fit_negbin)) {
     for (reference in c("a", "z")) {
       data$g <- relevel(factor(data$g), reference)
-      expect_warning(fit <- fitter(y ~ x + g, data, zeros = "inflated"), class = "socreg_separation")
+      expect_warning(
+        fit <- fitter(y ~ x + g, data, zeros = "inflated"), class = "socreg_separation"
+      )
       rest <- fitter(y ~ x + g, data, zeros = "inflated", subset = g != "z")
-      expect_close(c(logLik(fit), coef(fit)["count_x"]), c(logLik(rest), coef(rest)["count_x"]), 1e-6)
-      expect_close(partial_effects(fit, "x")$estimate, 0.95 * partial_effects(rest, "x")$estimate, 1e-5)
+      expect_close(
+        c(logLik(fit), coef(fit)["count_x"]), c(logLik(rest), coef(rest)["count_x"]), 1e-6
+      )
+      expect_close(
+        partial_effects(fit, "x")$estimate, 0.95 * partial_effects(rest, "x")$estimate, 1e-5
+      )
     }
   }
 })

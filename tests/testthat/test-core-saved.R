@@ -33,3 +33,12 @@ test_that("one saved as text opens, and one edited in place does not", {
   expect_error(residuals(fit), class = "socreg_data_changed")
   expect_output(print(fit), "SE")
 })
+
+test_that("a saved fit has its robust variance, and one rule for all its tests", {
+  skip_if_not_installed("sandwich")
+  for (fit in readRDS(test_path("fixtures", "fits-1-more.rds"))$fits) {
+    if (!can(check_fit(fit), "ordinary") || !can(check_fit(fit), "inference")) next
+    expect_identical(sandwich::vcovHC(fit), sandwich::vcovHC(check_fit(fit)))
+    expect_equal(refit(check_fit(fit))$variance$df, fit$variance$df)
+  }
+})

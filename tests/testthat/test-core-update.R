@@ -54,7 +54,9 @@ test_that("it keeps them when a table of the same name differs only in those col
   make <- function(table) {
     table$w <- table$w^2
     table$school <- table$age
-    fit_ols(y ~ x + z, table, weights = w, subset = w > 2, cluster = ~school, weight_type = "precision")
+    fit_ols(
+      y ~ x + z, table, weights = w, subset = w > 2, cluster = ~school, weight_type = "precision"
+    )
   }
   fit <- make(gappy)
   expect_close(coef(at_console(update(fit), fit = fit, table = gappy)), coef(fit))
@@ -136,7 +138,9 @@ test_that("a second part that is spelled out takes no offset", {
   fit <- fit_poisson(articles ~ sex + offset(log(prestige)), biochemists, zeros = "inflated")
   expect_same_fit(
     update(fit, . ~ . | . + married),
-    fit_poisson(articles ~ sex + offset(log(prestige)) | sex + married, biochemists, zeros = "inflated")
+    fit_poisson(
+      articles ~ sex + offset(log(prestige)) | sex + married, biochemists, zeros = "inflated"
+    )
   )
 })
 
@@ -146,7 +150,9 @@ test_that("a subset's own rows keep the constants and the design of the whole da
     fit_logit(formula, gone, subset = urban, weights = w, weight_type = "sampling", cluster = ~age)
   }
   fit <- make(event ~ scale(z) + I(age - mean(age)) + x, na.omit(gappy))
-  expect_same_fit(update(fit, . ~ . - x), make(event ~ scale(z) + I(age - mean(age)), na.omit(gappy)))
+  expect_same_fit(
+    update(fit, . ~ . - x), make(event ~ scale(z) + I(age - mean(age)), na.omit(gappy))
+  )
   expect_error(update(fit, subset = NULL), class = "socreg_data_changed")
 })
 

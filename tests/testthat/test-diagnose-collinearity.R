@@ -19,7 +19,9 @@ test_that("VIFs are car's, on the fit's own rows and weights", {
   skip_if_not_installed("car")
   formula <- y ~ x * z + age
   expect_close(
-    collinearity(fit_ols(formula, data, weights = w, subset = urban, weight_type = "precision"))$vif,
+    collinearity(
+      fit_ols(formula, data, weights = w, subset = urban, weight_type = "precision")
+    )$vif,
     suppressMessages(car::vif(lm(y ~ x * z + age, data, weights = w, subset = urban))), 1e-9
   )
 })

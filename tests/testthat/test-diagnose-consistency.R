@@ -32,7 +32,9 @@ test_that("the link test refits on x'b and its square, with the fit's own varian
   skip_if_not_installed("sandwich")
   for (link in names(binary_fitters)) {
     fit <- allow_few_clusters(
-      binary_fitters[[link]](event ~ x + group + offset(z / 5), data, cluster = ~school, vcov = "HC0")
+      binary_fitters[[link]](
+        event ~ x + group + offset(z / 5), data, cluster = ~school, vcov = "HC0"
+      )
     )
     used <- cbind(data[names(fitted(fit)), ], index = predict(fit, type = "link"))
     base <- tight_glm(event ~ index + I(index^2), used, link)

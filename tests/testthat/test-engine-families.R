@@ -19,6 +19,7 @@ scalar_logs <- list(
   logit = function(x, a) cbind(plogis(x, log.p = TRUE), plogis(-x, log.p = TRUE)),
   probit = function(x, a) cbind(pnorm(x, log.p = TRUE), pnorm(-x, log.p = TRUE)),
   cloglog = function(x, a) cbind(log_one_less_exp(exp(x), x), -exp(x)),
+  loglog = function(x, a) cbind(-exp(-x), log_one_less_exp(exp(-x), -x)),
   scobit = function(x, a) {
     hazard <- -exp(a) * plogis(-x, log.p = TRUE)
     cbind(log_one_less_exp(hazard, x + a), -hazard)

@@ -27,7 +27,9 @@ test_that("limits may differ by row", {
   data$high[1:3] <- NA
   fit <- fit_tobit(y ~ x + group, data, left = low, right = high)
   peer <- survival::survreg(
-    survival::Surv(replace(y, y <= low, NA), replace(y, y >= high, NA), type = "interval2") ~ x + group,
+    survival::Surv(
+      replace(y, y <= low, NA), replace(y, y >= high, NA), type = "interval2"
+    ) ~ x + group,
     data[-(1:3), ],
     dist = "gaussian"
   )
@@ -51,7 +53,9 @@ test_that("a column of one limit gives what that number gives", {
   for (name in c("tobit", "truncated", "cragg")) {
     fits <- list(fit_model(name, data), fit_model(name, data, left = quote(zero)))
     expect_same_fit(fits[[1]], fits[[2]], 1e-7)
-    results <- lapply(fits, function(fit) c(r_squared(fit), partial_effects(fit, at = "means")$estimate))
+    results <- lapply(
+      fits, function(fit) c(r_squared(fit), partial_effects(fit, at = "means")$estimate)
+    )
     expect_close(results[[1]], results[[2]], 1e-6)
   }
 })
@@ -66,7 +70,9 @@ test_that("value labels are shown, in a warning for a number and in tables for c
   expect_no_warning(fit_ols(y ~ as.numeric(language) + female + years, data, subset = years < 99))
   expect_no_warning(fit <- fit_ols(y ~ factor(language) * x, data))
   expect_named(coef(fit), names(coef(lm(y ~ factor(language) * x, data))))
-  for (result in list(fit, model_table(fit), partial_effects(fit), adjusted_means(fit, ~language))) {
+  for (result in list(
+    fit, model_table(fit), partial_effects(fit), adjusted_means(fit, ~language)
+  )) {
     expect_output(print(result), "French")
   }
   mean_at <- function(value) adjusted_means(fit, at = list(language = value))$estimate

@@ -37,7 +37,10 @@ test_that("a fit holds its own variables and nothing else", {
     shift <- 2
     bend <- function(v) log(v + shift)
     switch(how,
-      fit_ols(y ~ bend(z) + poly(x, shift), survey, weights = w, cluster = ~school, weight_type = "precision"),
+      fit_ols(
+        y ~ bend(z) + poly(x, shift), survey, weights = w,
+        cluster = ~school, weight_type = "precision"
+      ),
       do.call(fit_logit, list(event ~ x, survey, subset = survey$age > 30, cluster = ~school)),
       fit_ols(survey$y ~ survey$x + log(survey[["z"]])),
       fit_ols(y ~ . - name, survey[c("y", "x", "name")]),

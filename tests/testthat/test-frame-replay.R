@@ -65,7 +65,9 @@ test_that("a formula that bypasses its data, or squares nothing, is refused", {
   expect_error(fit_ols(mpg ~ hp * (wt - 3)^2, mtcars), class = "socreg_bad_formula")
   expect_error(fit_ols(mpg ~ wt * wt, mtcars), class = "socreg_bad_formula")
   expect_error(update(fit, . ~ . + log(wt)^2), class = "socreg_bad_formula")
-  expect_error(fit_poisson(carb ~ wt | hp^2, mtcars, zeros = "hurdle"), class = "socreg_bad_formula")
+  expect_error(
+    fit_poisson(carb ~ wt | hp^2, mtcars, zeros = "hurdle"), class = "socreg_bad_formula"
+  )
   expect_length(coef(fit_ols(mpg ~ (wt + hp)^2, mtcars)), 4)
   expect_length(coef(fit_ols(mtcars$mpg ~ mtcars$wt, mtcars)), 2)
 })
@@ -87,7 +89,9 @@ test_that("summaries in a formula count frequencies as repeated rows", {
       expect_close(predict(table, new, type), predict(fit_ols(formula, rows), new, type), 1e-8)
     }
   }
-  census <- function(formula) fit_ols(formula, data, weights = count * 1e6, weight_type = "frequency")
+  census <- function(formula) {
+    fit_ols(formula, data, weights = count * 1e6, weight_type = "frequency")
+  }
   expect_error(census(y ~ scale(x)), class = "socreg_bad_variable")
   expect_length(coef(census(y ~ relevel(group, "a"))), 3)
   expect_error(update(table, . ~ rank(x)), class = "socreg_bad_variable")

@@ -55,7 +55,10 @@ test_that("a level that no case is in is absent, as it would be from single rows
 
 test_that("rows of weight 0 are absent", {
   weights <- rep_len(1:0, nrow(professors))
-  fit <- fit_ols(salary ~ years_of_service, professors, weights = weights, vcov = "HC0", weight_type = "precision")
+  fit <- fit_ols(
+    salary ~ years_of_service, professors, weights = weights,
+    vcov = "HC0", weight_type = "precision"
+  )
   absent <- fit_ols(salary ~ years_of_service, professors[weights == 1, ], vcov = "HC0")
   expect_printed(errors_of(fit)[[2]], "194.1")
   expect_close(statistics(fit), statistics(absent))
@@ -117,7 +120,11 @@ test_that("weights come from the data, or else from the caller", {
   wrapper <- function(v) fit_ols(formula, data, weights = v, weight_type = "precision")
   expect_same_fit(wrapper(data$z), expected)
   through_dots <- function(...) fit_ols(formula, data, ...)
-  expect_same_fit((function(v) through_dots(weights = v, weight_type = "precision"))(data$z), expected)
-  expect_same_fit((function(z) fit_ols(formula, data, weights = z, weight_type = "precision"))(data$w), expected)
+  expect_same_fit(
+    (function(v) through_dots(weights = v, weight_type = "precision"))(data$z), expected
+  )
+  expect_same_fit(
+    (function(z) fit_ols(formula, data, weights = z, weight_type = "precision"))(data$w), expected
+  )
   expect_same_fit(wrapper(NULL), fit_ols(y ~ x, data))
 })

@@ -5,7 +5,8 @@ test_that("the linear variance is Clogg, Petkova and Haritou's", {
   reduced <- lm(y ~ x + urban, data, weights = w)
   full <- update(reduced, . ~ group + . + z)
   test <- coef_change_test(
-    fit_wls(y ~ x + urban, data, weights = w), fit_wls(y ~ group + x + urban + z, data, weights = w),
+    fit_wls(y ~ x + urban, data, weights = w),
+    fit_wls(y ~ group + x + urban + z, data, weights = w),
     method = "clogg"
   ) |> quietly()
   variance <- errors_of(full)[shared]^2 -
@@ -15,7 +16,9 @@ test_that("the linear variance is Clogg, Petkova and Haritou's", {
 })
 
 test_that("with one added predictor, t is that predictor's own", {
-  test <- quietly(coef_change_test(fit_ols(y ~ x, data), fit_ols(y ~ x + z, data), method = "clogg"))
+  test <- quietly(
+    coef_change_test(fit_ols(y ~ x, data), fit_ols(y ~ x + z, data), method = "clogg")
+  )
   expect_close(test$p.value, coef(summary(lm(y ~ x + z, data)))["z", 4], 1e-7)
 })
 
@@ -37,7 +40,9 @@ test_that("the default variance comes from the stacked scores", {
     base <- glm(count ~ x + urban, family, data, epsilon = 1e-14)
     gaps <- pull(base) - pull(update(base, . ~ . + z + age))
     errors <- function(...) {
-      reduced <- list(gaussian = fit_ols, poisson = fit_poisson)[[family]](count ~ x + urban, data, ...)
+      reduced <- list(
+        gaussian = fit_ols, poisson = fit_poisson
+      )[[family]](count ~ x + urban, data, ...)
       coef_change_test(reduced, update(reduced, . ~ . + z + age))$stderr
     }
     expect_close(errors(), sqrt(colSums(gaps^2) * 400 / 399), 1e-6)

@@ -73,3 +73,10 @@ test_that("means print with their comparisons", {
     pairs(adjusted_means(fit))
   })
 })
+
+test_that("a predictor may share its name with an argument of paste()", {
+  data <- transform(professors, sep = sex, collapse = discipline)
+  fit <- fit_ols(salary ~ sep + collapse, data)
+  expect_output(print(adjusted_means(fit, "sep")), "male - female")
+  expect_output(print(adjusted_means(fit, "collapse")), levels(data$collapse)[2])
+})

@@ -120,5 +120,5 @@ test_that("a pile just inside either of two limits is refused", {
   withr::local_seed(3)
   data <- data.frame(x = rnorm(400))
   data$y <- pmin(pmax(2 + 2 * data$x + rnorm(400), 0), 4)
-  expect_error(fit_tobit(y ~ x, data, left = 0, right = 5), class = "socreg_error")
+  expect_error(fit_tobit(y ~ x, data, left = 0, right = 4.01), class = "socreg_error")
 })

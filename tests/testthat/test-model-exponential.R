@@ -1,7 +1,9 @@
 data <- simulated_survey(missing = 0.03)
 
 test_that("estimates, errors and R-squared are those of nls", {
-  fit <- fit_exponential(y ~ x + urban + offset(z / 10), data, weights = w, subset = age > 25, weight_type = "precision")
+  fit <- fit_exponential(
+    y ~ x + urban + offset(z / 10), data, weights = w, subset = age > 25, weight_type = "precision"
+  )
   used <- na.omit(data[data$age > 25, c("y", "x", "urban", "z", "w")])
   base <- nls(y ~ exp(a + b * x + c * urban + z / 10), used,
     start = c(a = 0, b = 0, c = 0), weights = w, control = list(tol = 1e-7)

@@ -26,8 +26,8 @@ test_that("its tools mirror the cloglog's", {
     mirror <- fit_cloglog(absent ~ x + g, data, cluster = cluster)
     expect_close(confint(fit)[, 1], -confint(mirror)[, 2], 1e-6)
     expect_close(r_squared(fit), r_squared(mirror), 1e-6)
-    expect_close(marginal_effects(fit)$estimate, -marginal_effects(mirror)$estimate, 1e-6)
-    expect_close(marginal_effects(fit)$std.error, marginal_effects(mirror)$std.error, 1e-6)
+    expect_close(partial_effects(fit)$estimate, -partial_effects(mirror)$estimate, 1e-6)
+    expect_close(partial_effects(fit)$std.error, partial_effects(mirror)$std.error, 1e-6)
     expect_close(residuals(fit, "deviance"), -residuals(mirror, "deviance"), 1e-6)
     expect_close(cooks.distance(fit), cooks.distance(mirror), 1e-6)
     expect_close(link_test(fit)$p.value, link_test(mirror)$p.value, 1e-5)
@@ -45,11 +45,22 @@ test_that("its slope is steepest where P is 1 / e", {
 test_that("far tails stay exact, and separation gives infinite estimates", {
   data <- loglog_sample()
   fit <- fit_loglog(y ~ x, data)
-  new <- data.frame(x = c(-7, 30))
-  expect_close(log(predict(fit, new[1, , drop = FALSE], type = "response")),
-    -exp(-predict(fit, new[1, , drop = FALSE], type = "link")), 1e-10
+  index <- quietly(predict(fit, data.frame(x = -7), type = "link"))
+  p <- quietly(predict(fit, data.frame(x = -7), type = "response"))
+  expect_close(log(p), -exp(-index), 1e-10)
+  data$never <- data$y == 0 & data$g == 1 & data$w == 1
+  errors <- function(fit) partial_effects(fit, "x")$std.error
+  expect_close(
+    quietly(errors(fit_loglog(y ~ x + never, data))),
+    quietly(errors(fit_cloglog(absent ~ x + never, data))), 1e-6
   )
   data$y[data$g == 3] <- 1
   expect_warning(fit <- fit_loglog(y ~ x + g, data), class = "socreg_separation")
   expect_identical(coef(fit)[["g3"]], Inf)
+})
+
+test_that("its glm can be updated", {
+  data <- loglog_sample()
+  smaller <- update(as_glm(fit_loglog(y ~ x + g, data)), . ~ . - g)
+  expect_close(coef(smaller), coef(fit_loglog(y ~ x, data)), 1e-4)
 })

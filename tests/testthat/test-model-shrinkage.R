@@ -35,7 +35,9 @@ test_that("weighted ridge solves the penalised equations, with their variance", 
   w <- weights(base)
   penalty <- diag(0.2 * sum(w) * diag(cov.wt(x, w, method = "ML")$cov))
   map <- solve(crossprod(x, w * x) + penalty, t(w * x))
-  fit <- fit_ridge(y ~ x + z + group + offset(age / 50), data, weights = w, k = 0.2, weight_type = "precision")
+  fit <- fit_ridge(
+    y ~ x + z + group + offset(age / 50), data, weights = w, k = 0.2, weight_type = "precision"
+  )
   expect_close(coef(fit), map %*% (model.response(model.frame(base)) - base$offset), 1e-9)
   expect_close(errors_of(fit), sigma(base) * sqrt(map^2 %*% (1 / w)), 1e-9)
   expect_close(errors_of(fit, type = "HC0"), sqrt(map^2 %*% residuals(fit)^2), 1e-9)
