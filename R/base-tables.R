@@ -49,7 +49,8 @@ wald_interval <- function(estimate, error, level, df) {
 #' @inheritParams wald_interval
 #' @noRd
 two_sided_p <- function(statistic, df) {
-  2 * stats::pt(-abs(statistic), replace(df, df <= 0, NaN))
+  df[df <= 0] <- NaN
+  2 * stats::pt(-abs(statistic), df)
 }
 
 #' A test with its p-value: F if it has two df, and chi-squared if one

@@ -8,8 +8,9 @@
 #' @param fit An unclassed fit.
 #' @noRd
 estimate_likelihood <- function(fit) {
-  fit <- prepare_indexes(fit)
   model <- engine_model(fit)
+  fit <- prepare_indexes(fit, model = model)
+  for (k in seq_along(model$indexes)) model$indexes[[k]]$basis <- fit$spec$indexes[[k]]$basis
   scout <- model_of(fit)$scout
   given <- if (!is.null(fit$spec$start)) climb_from(fit$spec$start, fit, model, warm_up = FALSE)
   if (is.null(scout)) {

@@ -19,9 +19,10 @@ list_foci <- function(fit, among = focus_positions(fit)) {
     positions <- dependent_variables(fit, name)
     x <- inputs[[name]]
     variable <- frame$variables[[positions[1]]]
+    has_levels <- is_category(x) || is.character(x)
     if (length(positions) == 1 && is_category(variable)) {
       is_sole <- length(frame_inputs(frame, positions)) == 1
-      if (is_sole || !(is_category(x) || is.character(x))) {
+      if (is_sole || !has_levels) {
         if (!is_sole) name <- names(frame$variables)[positions]
         foci[[name]] <- list(
           name = name, positions = positions, values = variable, is_variable = TRUE,
@@ -31,15 +32,13 @@ list_foci <- function(fit, among = focus_positions(fit)) {
         next
       }
     }
-    if (is.matrix(x) && ncol(x) > 1) next
-    levels <- if (is_category(x) || is.character(x)) {
-      levels(quick_factor(take_rows(x, frame$rows), name))
-    }
-    if (is.character(levels) && length(levels) < 2) next
+    if (NCOL(x) > 1) next
+    levels <- if (has_levels) levels(quick_factor(take_rows(x, frame$rows), name))
+    if (has_levels && length(levels) < 2) next
     foci[[name]] <- list(
       name = name, positions = positions, values = x, levels = levels, shown = levels
     )
-    if (is.null(levels) && !is.object(x)) foci[[name]]$is_binary <- is_zero_one(x, frame)
+    if (!any(has_levels, is.object(x))) foci[[name]]$is_binary <- is_zero_one(x, frame)
   }
   foci
 }

@@ -3,9 +3,10 @@
 #' A fit in which every index has its basis, with their `reach` and `dependencies`
 #' @param fit An unclassed fit.
 #' @param tolerance Number: the rank tolerance.
+#' @param model Its engine model.
 #' @noRd
-prepare_indexes <- function(fit, tolerance = rank_tolerance) {
-  model <- without_bases(engine_model(fit))
+prepare_indexes <- function(fit, tolerance = rank_tolerance, model = engine_model(fit)) {
+  model <- without_bases(model)
   indexes <- found <- fit$spec$indexes
   for (k in seq_along(indexes)) {
     index <- indexes[[k]]

@@ -123,7 +123,7 @@ coefficient_covariance <- function(fit, model, variance) {
     covariance <- covariance[padded, padded, drop = FALSE]
   }
   unknown <- !is.finite(fit$coefficients)
-  unknown[which(is_void %||% FALSE)] <- TRUE
+  if (!is.null(is_void)) unknown[which(is_void)] <- TRUE
   if (any(unknown)) {
     covariance[unknown, ] <- NA
     covariance[, unknown] <- NA

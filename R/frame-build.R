@@ -146,7 +146,7 @@ read_variables <- function(read, size, rows) {
     variables[k] <- list(x)
     if (is.numeric(x) && length(x) == size && is.null(dim(x))) next
     name <- names(variables)[k]
-    x <- check_variable(x, name, size)
+    if (!is.factor(x) || length(x) != size || is.array(x)) x <- check_variable(x, name, size)
     if (is.character(x) || is.factor(x)) {
       x <- as_categories(x, name, rows, is.symbol(read[[k]]$recipe))
     }
@@ -202,7 +202,7 @@ read_sources <- function(read, variables, env) {
 #' @param frame A frame.
 #' @noRd
 offset_argument <- function(frame) {
-  which(names(frame$variables) == "(offset)")
+  seq_along(frame$variables)[names(frame$variables) == "(offset)"]
 }
 
 #' The positions of the limits that differ by row among a frame's variables
@@ -217,7 +217,8 @@ limit_arguments <- function(frame) {
 #' @param positions Integer positions of the formula's offsets.
 #' @noRd
 sum_offsets <- function(frame, positions) {
-  add_offsets(frame$variables[c(positions, offset_argument(frame))])
+  positions <- c(positions, offset_argument(frame))
+  if (length(positions) > 0) add_offsets(frame$variables[positions])
 }
 
 #' The sum of some offsets, or `NULL` if there are none

@@ -116,9 +116,6 @@ is_storable <- function(x) {
 #' @param size Integer: the number of rows.
 #' @noRd
 check_variable <- function(x, name, size) {
-  if (inherits(x, "factor") && is.null(attr(x, "dim")) && length(unclass(x)) == size) {
-    return(x)
-  }
   shape <- dim(x)
   if (length(shape) == 1 || (!is.numeric(x) && identical(shape[-1], 1L))) {
     dim(x) <- shape <- NULL

@@ -19,7 +19,7 @@ text_probe <- 0.1 + 0.2
 #' @param found Matrix from `digest()`.
 #' @noRd
 fingerprint_of <- function(found) {
-  cbind(found[, 4:6, drop = FALSE], probe = text_probe)
+  cbind(found[, 4:6, drop = FALSE], probe = text_probe, deparse.level = 0)
 }
 
 #' The names of a frame's columns that no longer match its fingerprint

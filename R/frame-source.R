@@ -91,7 +91,7 @@ forget_homes <- function() {
 #' @param size Integer: the outcome's length.
 #' @noRd
 check_data_used <- function(read, data, size) {
-  if (!is.data.frame(data)) {
+  if (!anyNA(match(names(read), attr(data, "names"))) || !is.data.frame(data)) {
     return(invisible())
   }
   names <- unlist(lapply(read, function(x) names(x$reads)), use.names = FALSE)

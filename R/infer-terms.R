@@ -156,7 +156,9 @@ drop1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0,
     abort("bad_argument", "The model has no term {.code {label}}.", suggest(label, labels))
   }
   rows <- with_progress("Testing", lapply(match(scope, labels), function(term) {
-    smaller <- if (term <= length(first)) without_term(fit, term, test) else {
+    smaller <- if (term <= length(first)) {
+      without_term(fit, term, test)
+    } else {
       kept <- seq_along(second$design$terms)[-(term - length(first))]
       refit(fit, parts = lapply(fit$spec$parts, keep_terms, kept))
     }

@@ -28,7 +28,9 @@ separate_binary <- function(fit, solution) {
   side <- (y == 1) - (y == 0)
   is_separated <- rows %in% moved_rows(logit, model, ascent$direction)
   # The remaining rows give the free directions exactly.
-  free <- if (all(is_separated)) diag(length(ascent$direction)) else {
+  free <- if (all(is_separated)) {
+    diag(length(ascent$direction))
+  } else {
     engine_prepare(
       on_rows(without_bases(model), rows[!is_separated]), 1, tie_tolerance
     )$dependencies

@@ -87,6 +87,40 @@ for (shape in list(c(4095, 7), c(213, 4))) {
   )
 }
 
+for (rows in c(4095, 213)) {
+  data <- na.omit(simulate_survey(rows))
+  data <- data[sample(nrow(data), rows, replace = TRUE), ]
+  rownames(data) <- NULL
+  size <- paste0(", ", figure_in_full(rows), " with factors, against ")
+  linear <- survey_formula("y")
+  binary <- survey_formula("event")
+  peers <- c(linear_peers(linear, data)["lm"], binary_peers(binary, data, "logit"))
+  race(paste0("OLS", size, "lm"), 2, function() estimates(fit_ols(linear, data)), peers["lm"])
+  for (peer in c("glm", "fastglm")) {
+    race(paste0("logit", size, peer), 2, function() estimates(fit_logit(binary, data)), peers[peer])
+  }
+  fit <- fit_ols(linear, transform(data, y = rev(y)))
+  race(
+    paste0("refit to a new outcome", size, "lm"), 10,
+    function() socreg:::refit(fit, outcome = data$y, is_brief = TRUE)$coefficients,
+    list(lm = function() coef(lm(linear, data)))
+  )
+}
+
+if (is_wanted("CR2, 20,000 by 10 in 50 clusters")) {
+  data <- simulate_numbers(20000, 10)
+  formula <- all_predictors("y", data)
+  data$school <- factor(rep_len(1:50, 20000))
+  race(
+    "CR2, 20,000 by 10 in 50 clusters", 5,
+    function() estimates(fit_ols(formula, data, cluster = ~school)),
+    list(dfadjust = function() {
+      found <- dfadjust::dfadjustSE(lm(formula, data), data$school, IK = FALSE)
+      found$coefficients[, c("Estimate", "HC2 se")]
+    })
+  )
+}
+
 if (is_wanted("two factors")) {
   data <- simulate_factors(1e6, 8)
   slopes <- function(fit) estimates(fit)[2:9, ]

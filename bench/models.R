@@ -63,7 +63,9 @@ linear_contests <- function(data) {
     ),
     "`fit_ols`, clustered" = list(
       function() estimates(fit_ols(formula, data, cluster = ~school)),
-      fixest = function() table_of(fixest::feols(formula, data, cluster = ~school))
+      fixest = function() table_of(fixest::feols(formula, data, cluster = ~school)),
+      # fixest has no CR2, so only the estimates are the same.
+      tolerance = 0.3
     ),
     "`fit_lpm`" = list(
       function() estimates(fit_lpm(survey_formula("event"), data)),

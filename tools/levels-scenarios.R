@@ -133,6 +133,9 @@ scenarios <- list(
     })
   },
   probit = plain_scenario(function(index, u) as.integer(index + qnorm(u()) > 0.3), fit_probit),
+  "log-log" = plain_scenario(
+    function(index, u) as.integer(u() < exp(-exp(-index))), fit_loglog
+  ),
   cloglog = plain_scenario(
     function(index, u) as.integer(u() < -expm1(-exp(index - 1))), fit_cloglog
   ),

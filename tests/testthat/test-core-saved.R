@@ -38,7 +38,7 @@ test_that("a saved fit has its robust variance, and one rule for all its tests",
   skip_if_not_installed("sandwich")
   for (fit in readRDS(test_path("fixtures", "fits-1-more.rds"))$fits) {
     if (!can(check_fit(fit), "ordinary") || !can(check_fit(fit), "inference")) next
-    expect_identical(sandwich::vcovHC(fit), sandwich::vcovHC(check_fit(fit)))
+    expect_identical(quietly(sandwich::vcovHC(fit)), quietly(sandwich::vcovHC(check_fit(fit))))
     expect_equal(refit(check_fit(fit))$variance$df, fit$variance$df)
   }
 })
