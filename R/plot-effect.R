@@ -94,9 +94,10 @@ effect_curves <- function(fit, variable, by, at, others, level, type = "response
   }
   if (is.null(level) || !can(fit, "inference")) values[, 2:3] <- NA
   if (!is.null(names(targets))) series <- c(list(rep(names(targets), each = nrow(grid))), series)
+  x <- show_values(grid[[variable]], foci[[variable]])
   data.frame(
     series = if (length(series) > 0) do.call(paste, c(unname(series), sep = ", ")) else "",
-    x = show_values(grid[[variable]], foci[[variable]]), estimate = values[, 1],
+    x = rep(x, length(targets)), estimate = values[, 1],
     conf.low = values[, 2], conf.high = values[, 3],
     row.names = NULL
   )

@@ -41,7 +41,7 @@ waldtest.socreg_fit <- function(object, ..., test = NULL) {
   for (fit in comparable_fits(object, ...)) {
     check_unbiased(fit, "A Wald test")
     check_finite_fit(fit, "lmtest's test")
-    check_no_void(fit)
+    if (!"vcov" %in% ...names()) check_no_void(fit)
   }
   # As for a glm, the default is F.
   lmtest::waldtest.default(object, ..., test = test %||% "F")
@@ -77,7 +77,7 @@ linearHypothesis.socreg_fit <- function(model, hypothesis.matrix, ..., test = NU
   model <- check_fit(model)
   check_unbiased(model, "A Wald test")
   check_finite_fit(model, "car's test")
-  check_no_void(model)
+  if (!"vcov." %in% ...names()) check_no_void(model)
   df <- model$variance$df
   NextMethod(
     test = test %||% if (is.finite(df)) "F" else "Chisq",
@@ -116,7 +116,7 @@ Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = 
     test.statistic
   ))
   if (test == "Wald" && length(mod$spec$indexes) == 1) {
-    check_no_void(mod)
+    if (!"vcov." %in% ...names()) check_no_void(mod)
     df <- mod$variance$df
     return(NextMethod(test.statistic = if (is.finite(df)) "F" else "Chisq", error.df = df))
   }

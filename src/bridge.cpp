@@ -1,6 +1,7 @@
 #include "bridge.h"
 
 #include <chrono>
+#include <string_view>
 #include <utility>
 
 namespace socreg {
@@ -11,9 +12,15 @@ void require(const bool condition, const char* what) {
   if (!condition) Rcpp::stop("socreg's engine was given %s", what);
 }
 
-// R drops a list's element when it is set to NULL.
-SEXP optional(const Rcpp::List& list, const char* name) {
-  return list.containsElementNamed(name) ? SEXP(list[name]) : R_NilValue;
+// A list's element, or NULL: R drops one that is set to NULL. Rcpp's own lookup
+// protects each list anew, which a small fit would feel.
+SEXP element(SEXP list, const std::string_view name) {
+  require(TYPEOF(list) == VECSXP, "something other than a list");
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
+    if (name == CHAR(STRING_ELT(names, i))) return VECTOR_ELT(list, i);
+  }
+  return R_NilValue;
 }
 
 // A contrast matrix, or the level that dummy coding omits (0 for none).
@@ -37,40 +44,44 @@ Sparse as_coding(SEXP coding, const int levels) {
   return sparse_from(levels, contrasts.ncol(), entries);
 }
 
-Basis as_basis(const Rcpp::List& list, const int columns) {
-  Basis basis{as_vector(list["centre"], columns), {}, {}};
-  for (const int column : Rcpp::IntegerVector(list["kept"])) {
+Basis as_basis(SEXP list, const int columns) {
+  Basis basis{as_vector(element(list, "centre"), columns), {}, {}};
+  for (const int column : Rcpp::IntegerVector(element(list, "kept"))) {
     require(column >= 1 && column <= columns, "a basis of another design");
     basis.kept.push_back(column - 1);
   }
-  basis.floats = optional(list, "floats") != R_NilValue;
-  const Rcpp::IntegerVector replaced = list["replaced"];
-  const Vector weights = as_vector(list["weights"], replaced.size() * columns);
+  basis.floats = element(list, "floats") != R_NilValue;
+  const Rcpp::IntegerVector replaced = element(list, "replaced");
+  const Vector weights =
+      as_vector(element(list, "weights"), replaced.size() * columns);
   for (Eigen::Index k = 0; k < replaced.size(); ++k) {
     basis.replaced[replaced[k] - 1] = weights.segment(k * columns, columns);
   }
   return basis;
 }
 
-Index as_index(const Rcpp::List& list, const std::ptrdiff_t size) {
+Index as_index(SEXP list, const std::ptrdiff_t size) {
   std::vector<Term> terms;
-  for (SEXP term : Rcpp::List(list["terms"])) {
+  for (SEXP term : Rcpp::List(element(list, "terms"))) {
+    require(TYPEOF(term) == VECSXP || term == R_NilValue,
+            "a term that is not a list");
     terms.emplace_back();
-    for (SEXP variable : Rcpp::List(term)) {
-      terms.back().push_back(as_variable(variable, size));
+    for (R_xlen_t k = 0; k < Rf_xlength(term); ++k) {
+      terms.back().push_back(as_variable(VECTOR_ELT(term, k), size));
     }
   }
-  Index index{Design(terms), as_source(optional(list, "offset"), size)};
-  SEXP basis = optional(list, "basis");
+  Index index{Design(terms), as_source(element(list, "offset"), size)};
+  SEXP basis = element(list, "basis");
   if (basis != R_NilValue) {
     index.design.set_basis(as_basis(basis, index.design.model_columns()));
   }
   return index;
 }
 
-bool has_same_columns(const Rcpp::List& a, const Rcpp::List& b) {
-  return R_compute_identical(a["terms"], b["terms"], 0) != FALSE &&
-         R_compute_identical(optional(a, "basis"), optional(b, "basis"), 0) !=
+bool has_same_columns(SEXP a, SEXP b) {
+  return R_compute_identical(element(a, "terms"), element(b, "terms"), 0) !=
+             FALSE &&
+         R_compute_identical(element(a, "basis"), element(b, "basis"), 0) !=
              FALSE;
 }
 
@@ -98,12 +109,12 @@ Variable as_variable(SEXP x, const std::ptrdiff_t size) {
     }
     return variable;
   }
-  const Rcpp::List factor(x);
-  SEXP codes = factor["codes"];
+  SEXP codes = element(x, "codes");
   variable.codes = view_column(codes, 0).integers;
   require(variable.codes != nullptr && Rf_xlength(codes) == size, "bad codes");
   variable.first_code = TYPEOF(codes) == LGLSXP ? 0 : 1;
-  variable.coding = as_coding(factor["coding"], factor["levels"]);
+  variable.coding =
+      as_coding(element(x, "coding"), Rf_asInteger(element(x, "levels")));
   return variable;
 }
 
@@ -158,9 +169,9 @@ Model as_model(const Rcpp::List& model) {
                &find_family(*runtime.kernels, model["family"]),
                {},
                {},
-               as_source(optional(model, "weights"), size, 1),
-               as_source(optional(model, "counts"), size, 1),
-               as_rows(optional(model, "rows"), size),
+               as_source(element(model, "weights"), size, 1),
+               as_source(element(model, "counts"), size, 1),
+               as_rows(element(model, "rows"), size),
                model["sample_every"]};
   const Rcpp::List indexes = model["indexes"];
   for (SEXP index : indexes) {

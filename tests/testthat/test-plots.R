@@ -96,3 +96,11 @@ test_that("a plot that does not suit the fit is refused", {
     plot_links("cauchit")
   })
 })
+
+test_that("a time difference can be the axis of several categories' curves", {
+  withr::local_pdf(NULL)
+  data <- transform(professors, time = as.difftime(years_of_service, units = "days"))
+  drawn <- plot_effect(fit_multinomial(rank ~ time, data), "time")
+  plain <- plot_effect(fit_multinomial(rank ~ years_of_service, data), "years_of_service")
+  expect_close(drawn$estimate, plain$estimate, 1e-6)
+})

@@ -66,3 +66,11 @@ test_that("lrtest refuses other limits, and allows for theta's boundary", {
   )
   expect_close(test[2, "Pr(>Chisq)"], pchisq(test$Chisq[2], 1, lower.tail = FALSE) / 2)
 })
+
+test_that("a variance that is missing by construction is refused with the way out", {
+  skip_if_not_installed("car")
+  data <- transform(wives, id = factor(seq_along(age) %% 12))
+  fit <- quietly(fit_ols(age ~ young_children + id, data, cluster = ~id))
+  expect_error(car::Anova(fit), "wald_test", class = "socreg_invalid_statistic")
+  expect_error(car::linearHypothesis(fit, "young_children = 0"), class = "socreg_invalid_statistic")
+})
