@@ -128,6 +128,7 @@ group_factor <- function(variables, frame) {
   if (nlevels(groups) < 2) {
     abort("bad_variable", "{.var {name}} has only one group in the rows used.")
   }
+  check_spellings(levels(groups), name)
   codes <- replace(rep(1L, frame$size), rows, as.integer(groups))
   structure(codes, levels = levels(groups), class = "factor", name = name)
 }

@@ -19,7 +19,7 @@
 #'   or sampling weights may be given as well.
 #'
 #'   The R-squared that [lm()] prints for a weighted fit describes the weighted
-#'   data, and is usually too high. The printout gives ols
+#'   data, and is usually too high. The printout gives first
 #'   \eqn{1 - \sum (y - x'b)^2 / \sum (y - \bar y)^2}, which is in the outcome's
 #'   own units (Willett and Singer 1988), and then `lm`'s.
 #' @references DeMaris (2004), chapter 6.

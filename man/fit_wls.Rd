@@ -82,7 +82,7 @@ square error of the group's own OLS fit. \code{\link[=weights]{weights()}} retur
 or sampling weights may be given as well.
 
 The R-squared that \code{\link[=lm]{lm()}} prints for a weighted fit describes the weighted
-data, and is usually too high. The printout gives ols
+data, and is usually too high. The printout gives first
 \eqn{1 - \sum (y - x'b)^2 / \sum (y - \bar y)^2}, which is in the outcome's
 own units (Willett and Singer 1988), and then \code{lm}'s.
 }

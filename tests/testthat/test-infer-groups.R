@@ -68,3 +68,13 @@ test_that("the printout has each group's coefficients, and bad groups are explai
     chow_test(fit_ols(y ~ group, data), ~group, intercept = FALSE)
   })
 })
+
+test_that("groups print their value labels, and their near twins draw a warning", {
+  skip_if_not_installed("haven")
+  data <- professors
+  data$field <- haven::labelled(as.numeric(data$discipline), c(Theory = 1, Practice = 2))
+  data$typed <- rep_len(c("north", "North", "south"), nrow(data))
+  fit <- fit_ols(salary ~ years_since_phd, data)
+  expect_output(print(chow_test(fit, ~field)), "Theory\\s+Practice")
+  expect_warning(chow_test(fit, ~typed), class = "socreg_similar_levels")
+})
