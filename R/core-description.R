@@ -88,9 +88,7 @@ all_descriptions <- function() {
 #' @param fit A fit.
 #' @noRd
 model_of <- function(fit) {
-  name <- .subset2(fit, "spec")$model
-  found <- descriptions[[name]]
-  if (is.null(found)) describe(name) else found
+  describe(.subset2(fit, "spec")$model)
 }
 
 #' Does a fit's model declare an ability?

@@ -115,9 +115,7 @@ term_usage <- function(terms, is_categorical) {
 #' @param intercept Logical.
 #' @noRd
 check_width <- function(use, variables, schemes, labels, intercept) {
-  whole <- `names<-`(integer(length(variables)), names(variables))
-  for (k in seq_along(whole)) whole[k] <- c(attr(variables[[k]], "dim")[-1], 1L)[1]
-  reduced <- whole
+  whole <- reduced <- vapply(variables, NCOL, 0L)
   for (name in names(schemes)) {
     whole[name] <- length(category_levels(variables[[name]]))
     scheme <- schemes[[name]]
