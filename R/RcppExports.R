@@ -13,20 +13,24 @@ engine_adjust_clusters <- function(model, coefficients, information, steps, root
     .Call(`_socreg_engine_adjust_clusters`, model, coefficients, information, steps, root, codes)
 }
 
-engine_wishart_df <- function(adjusted, contrasts, size, runtime) {
-    .Call(`_socreg_engine_wishart_df`, adjusted, contrasts, size, runtime)
+engine_wishart_df <- function(adjusted, contrasts, size) {
+    .Call(`_socreg_engine_wishart_df`, adjusted, contrasts, size)
 }
 
-engine_digest <- function(columns, runtime) {
-    .Call(`_socreg_engine_digest`, columns, runtime)
+digest <- function(columns) {
+    .Call(`_socreg_digest`, columns)
+}
+
+engine_which <- function(columns, kind) {
+    .Call(`_socreg_engine_which`, columns, kind)
 }
 
 engine_first_format_hash <- function(x) {
     .Call(`_socreg_engine_first_format_hash`, x)
 }
 
-engine_complete_rows <- function(columns, rows, size, runtime) {
-    .Call(`_socreg_engine_complete_rows`, columns, rows, size, runtime)
+engine_complete_rows <- function(columns, rows, size) {
+    .Call(`_socreg_engine_complete_rows`, columns, rows, size)
 }
 
 engine_tally <- function(x, weights, rows, size) {
@@ -45,6 +49,18 @@ engine_from_integer64 <- function(x) {
     .Call(`_socreg_engine_from_integer64`, x)
 }
 
+engine_design <- function(terms, variables, codings, contrasts, most) {
+    .Call(`_socreg_engine_design`, terms, variables, codings, contrasts, most)
+}
+
+engine_term_names <- function(term, variables) {
+    .Call(`_socreg_engine_term_names`, term, variables)
+}
+
+engine_attach_data <- function(terms, variables) {
+    .Call(`_socreg_engine_attach_data`, terms, variables)
+}
+
 engine_least_squares <- function(model, tolerance) {
     .Call(`_socreg_engine_least_squares`, model, tolerance)
 }
@@ -61,8 +77,8 @@ engine_maximise <- function(model, start, reach, options) {
     .Call(`_socreg_engine_maximise`, model, start, reach, options)
 }
 
-engine_invert <- function(x, runtime) {
-    .Call(`_socreg_engine_invert`, x, runtime)
+engine_invert <- function(x) {
+    .Call(`_socreg_engine_invert`, x)
 }
 
 engine_basis_map <- function(model) {
@@ -71,6 +87,14 @@ engine_basis_map <- function(model) {
 
 engine_model_covariance <- function(model, working) {
     .Call(`_socreg_engine_model_covariance`, model, working)
+}
+
+engine_screen_formula <- function(right, dot) {
+    .Call(`_socreg_engine_screen_formula`, right, dot)
+}
+
+engine_term_variables <- function(terms) {
+    .Call(`_socreg_engine_term_variables`, terms)
 }
 
 engine_totals <- function(model, coefficients, request, with_information) {
@@ -87,10 +111,6 @@ engine_case_meat <- function(model, coefficients, leverage_power, bread) {
 
 engine_instruction_sets <- function() {
     .Call(`_socreg_engine_instruction_sets`)
-}
-
-engine_cores <- function() {
-    .Call(`_socreg_engine_cores`)
 }
 
 engine_fold_text <- function(text) {

@@ -1,37 +1,19 @@
-# Threads, instruction sets and progress reports.
+# The engine's options, and progress reports.
 
 runtime_state <- new.env(parent = emptyenv())
 
-#' Record what the machine offers
+#' The error for a bad `options(socreg.threads)`, which src/bridge_runtime.cpp reads
 #' @noRd
-detect_runtime <- function() {
-  checking <- any(nzchar(Sys.getenv(
-    c("_R_CHECK_LIMIT_CORES_", "_R_CHECK_PACKAGE_NAME_")
-  )))
-  runtime_state$most_threads <- if (checking) 2 else 64
-  # A pass is limited by memory speed, so more than this gains little.
-  runtime_state$default_threads <- min(engine_cores(), 8)
+abort_threads <- function() {
+  abort("bad_argument", "{.arg options(socreg.threads)} must be one whole number, 1 or more.")
 }
 
-#' How the engine should run, as the list that C++ reads
+#' The same for `options(socreg.instructions)`
 #' @noRd
-engine_runtime <- function() {
-  threads <- getOption("socreg.threads")
-  instructions <- getOption("socreg.instructions")
-  if (!is.null(threads)) {
-    check_number(threads, 1, whole = TRUE, name = "options(socreg.threads)")
-  }
-  if (!is.null(instructions)) {
-    instructions <- check_choice(
-      instructions, engine_instruction_sets(), "options(socreg.instructions)"
-    )
-  }
-  list(
-    threads = min(
-      threads %||% runtime_state$default_threads, runtime_state$most_threads
-    ),
-    instructions = instructions,
-    tick = progress_tick
+abort_instructions <- function() {
+  abort(
+    "bad_argument",
+    "{.arg options(socreg.instructions)} must be {.or {.val {engine_instruction_sets()}}}."
   )
 }
 

@@ -11,17 +11,6 @@ tally <- function(frame, x, weights = frame$weights) {
   engine_tally(x, weights, frame$rows, frame$size)
 }
 
-#' The range, missingness and hash of whole columns, a row for each
-#' @param columns List of numeric, logical or factor vectors or matrices.
-#' @noRd
-digest <- function(columns) {
-  table <- engine_digest(columns, engine_runtime())
-  dimnames(table) <- list(
-    names(columns), c("lowest", "highest", "missing", "hash_high", "hash_low", "checksum")
-  )
-  table
-}
-
 #' Some rows of a vector or matrix
 #' @param x Vector, matrix or `NULL`.
 #' @param rows Integer vector, or `NULL` for all.

@@ -65,30 +65,25 @@ extend <- function(description, ..., can = NULL, cannot = NULL, classes = NULL) 
 
 descriptions <- new.env(parent = emptyenv())
 
-#' A model's description
-#' @param name String.
+#' Make each description ready to be built when it is first read
 #' @noRd
-describe <- function(name) {
-  found <- descriptions[[name]]
-  if (is.null(found)) {
-    found <- get(paste0("description_", name), topenv(), inherits = FALSE)()
-    descriptions[[name]] <- found
-  }
-  found
+promise_descriptions <- function() {
+  lapply(ls(topenv(), pattern = "^description_"), function(name) {
+    delayedAssign(sub("description_", "", name), get(name)(), assign.env = descriptions)
+  })
 }
 
 #' Every model's description, by name
 #' @noRd
 all_descriptions <- function() {
-  names <- sub("^description_", "", ls(topenv(), pattern = "^description_"))
-  lapply(rlang::set_names(names), describe)
+  mget(ls(descriptions), descriptions)
 }
 
 #' The description of a fit's model
 #' @param fit A fit.
 #' @noRd
 model_of <- function(fit) {
-  describe(.subset2(fit, "spec")$model)
+  descriptions[[.subset2(fit, "spec")$model]]
 }
 
 #' Does a fit's model declare an ability?
@@ -96,7 +91,7 @@ model_of <- function(fit) {
 #' @param ability String: a name of `abilities`.
 #' @noRd
 can <- function(fit, ability) {
-  !is.null(model_of(fit)$can[[ability]])
+  !is.null(descriptions[[.subset2(fit, "spec")$model]]$can[[ability]])
 }
 
 #' A user's fit with its data intact, whose model has the ability that a statistic needs

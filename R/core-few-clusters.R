@@ -105,10 +105,10 @@ cluster_leverages <- function(fit, model, information, codes, bread) {
 #' @param variance A variance with its `covariance`.
 #' @inheritParams sandwich_variance
 #' @noRd
-with_coefficient_df <- function(variance, fit, model) {
+with_coefficient_df <- function(variance, fit) {
   known <- which(!is.na(diag(variance$covariance)))
   fit$variance <- variance
-  df <- contrast_df(fit, engine_basis_map(model)[known, , drop = FALSE])
+  df <- contrast_df(fit, basis_map(fit)[known, , drop = FALSE])
   variance$coefficient_df <- replace(rep(NA_real_, nrow(variance$covariance)), known, df)
   variance$df <- min(df, variance$clusters - 1, na.rm = TRUE)
   variance
@@ -126,6 +126,6 @@ contrast_df <- function(fit, gradients, size = 1L) {
   }
   contrasts <- tcrossprod(few$whiten, gradients)
   contrasts[!is.finite(contrasts)] <- 0
-  df <- engine_wishart_df(adjusted_clusters(fit), contrasts, size, engine_runtime())
+  df <- engine_wishart_df(adjusted_clusters(fit), contrasts, size)
   replace(df, !is.finite(df), NA)
 }

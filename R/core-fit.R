@@ -24,7 +24,7 @@ format_version <- 2L
 #' @param start,control The user's values.
 #' @noRd
 new_fit <- function(request, model, options = NULL, start = NULL, control = NULL) {
-  description <- describe(model)
+  description <- descriptions[[model]]
   vcov <- check_choice(request$vcov, variance_types, "vcov")
   if (!is.null(description$can$second_formula)) request <- split_at_bar(request)
   built <- build_frame(request)

@@ -60,9 +60,7 @@ complete_frame <- function(frame, positions) {
   predictors <- frame$variables[positions]
   found <- digest(predictors)
   if (any(found[, "missing"] > 0)) {
-    frame$rows <- engine_complete_rows(
-      predictors, frame$rows, frame$size, engine_runtime()
-    )$kept
+    frame$rows <- engine_complete_rows(predictors, frame$rows, frame$size)$kept
   }
   for (k in which(found[, "lowest"] == -Inf | found[, "highest"] == Inf)) {
     if (!positions[k] %in% limit_arguments(frame)) {

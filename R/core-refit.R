@@ -60,7 +60,7 @@ respecify <- function(fit, design = fit_design(fit), parts = fit$spec$parts,
 #' @param model String.
 #' @noRd
 with_model <- function(fit, model) {
-  fit$spec[c("model", "family")] <- list(model, describe(model)$family)
+  fit$spec[c("model", "family")] <- list(model, descriptions[[model]]$family)
   fit
 }
 

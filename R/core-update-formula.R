@@ -13,7 +13,7 @@ read_written <- function(formula, env) {
       i = "Name any other argument, as in {.code data = survey}."
     )
   }
-  check_powers(formula[[length(formula)]])
+  screen_formula(formula)
   formula
 }
 

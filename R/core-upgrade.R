@@ -93,9 +93,9 @@ upgrade_frame <- function(frame) {
       }))
     }
   }
-  frame$fingerprint <- fingerprint_of(digest(shared_columns(frame)))
+  frame$fingerprint <- digest(shared_columns(frame))
   # A column that had been edited stays refused.
-  frame$fingerprint[is_changed, 1] <- -1
+  frame$fingerprint[is_changed, "hash_high"] <- -1
   frame
 }
 

@@ -58,9 +58,9 @@ check_variance_type <- function(fit, type, cluster) {
 #' @param fit An unclassed fit with its estimates.
 #' @param type String: one of `variance_types`.
 #' @param cluster List of cluster codes, or `NULL`.
+#' @param model The fit's engine model, which a classical variance never has to build.
 #' @noRd
-compute_variance <- function(fit, type, cluster) {
-  model <- engine_model(fit)
+compute_variance <- function(fit, type, cluster, model = engine_model(fit)) {
   information <- variance_information(fit, type)
   is_classical <- is.null(cluster) && type %in% classical_types && !has_sampling_weights(fit)
   classical <- model_of(fit)$classical
@@ -74,8 +74,8 @@ compute_variance <- function(fit, type, cluster) {
   }
   variance$type <- type
   variance$is_sandwich <- !is_classical
-  variance$covariance <- coefficient_covariance(fit, model, variance)
-  if (is.null(variance$few)) variance else with_coefficient_df(variance, fit, model)
+  variance$covariance <- coefficient_covariance(fit, variance)
+  if (is.null(variance$few)) variance else with_coefficient_df(variance, fit)
 }
 
 #' Which information a type of variance uses: "observed" or "expected"
@@ -106,14 +106,14 @@ bread_for <- function(fit, model, information) {
 }
 
 #' A working covariance as that of the named coefficients
-#' @inheritParams bread_for
+#' @param fit An unclassed fit.
 #' @param variance A variance, with its `working` covariance.
 #' @noRd
-coefficient_covariance <- function(fit, model, variance) {
+coefficient_covariance <- function(fit, variance) {
   names <- names(fit$coefficients)
-  covariance <- engine_model_covariance(model, variance$working)
+  covariance <- engine_model_covariance(fit$spec, variance$working)
   is_void <- if (!is.null(variance$reference)) {
-    own <- function(working) diag(engine_model_covariance(model, working))
+    own <- function(working) diag(engine_model_covariance(fit$spec, working))
     hidden <- if (!is.null(variance$blind)) own(tcrossprod(variance$blind))
     is_void_variance(diag(covariance), own(variance$reference), hidden)
   }

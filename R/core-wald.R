@@ -19,7 +19,7 @@ wald <- function(fit, weights, values = 0) {
   weights <- weights[, seq_along(coefficients), drop = FALSE]
   scale <- sqrt(abs(diag(fit$solution$bread)))
   scale[is.na(scale) | scale == 0] <- 1
-  combinations <- t(weights %*% engine_basis_map(engine_model(fit))) * scale
+  combinations <- t(weights %*% basis_map(fit)) * scale
   factored <- qr(combinations, tol = 1e-14)
   size <- factored$rank
   gap <- (drop(weights %*% coefficients) - values)[factored$pivot[seq_len(size)]]

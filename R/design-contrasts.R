@@ -1,35 +1,24 @@
 # How a categorical variable becomes columns.
 
-#' Each categorical predictor's contrasts: a function, its name, or a matrix
-#' @param variables List of a frame's variables.
-#' @param is_categorical Logical vector with an element for each variable.
-#' @param use Matrix from `term_usage()`.
-#' @param contrasts The user's `contrasts` argument.
+#' Check the user's `contrasts`
+#' @param contrasts That argument.
+#' @param names Character vector: the model's categorical predictors.
 #' @noRd
-contrast_schemes <- function(variables, is_categorical, use, contrasts) {
-  used <- seq_len(dim(use)[1])[.rowSums(use, dim(use)[1], dim(use)[2]) > 0]
-  categorical <- variables[used[is_categorical[used]]]
-  if (length(contrasts) > 0 && !(is.list(contrasts) && rlang::is_named(contrasts))) {
+check_contrasts <- function(contrasts, names) {
+  if (!(is.list(contrasts) && rlang::is_named(contrasts))) {
     abort(
       "bad_argument",
       "{.arg contrasts} must be a named list, as in
        {.code list(region = \"contr.sum\")}."
     )
   }
-  for (name in names(contrasts)[!names(contrasts) %in% names(categorical)]) {
+  for (name in setdiff(names(contrasts), names)) {
     abort(
       "bad_argument",
       "{.arg contrasts} names {.var {name}}, which is not a categorical
-       predictor in the model.", suggest(name, names(categorical))
+       predictor in the model.", suggest(name, names)
     )
   }
-  schemes <- categorical
-  for (name in names(categorical)) {
-    x <- categorical[[name]]
-    schemes[[name]] <- contrasts[[name]] %||% attr(x, "contrasts") %||%
-      as.character(getOption("contrasts"))[1 + is.ordered(x)]
-  }
-  schemes
 }
 
 #' Dummy coding, which needs no matrix however many levels there are
@@ -48,6 +37,8 @@ indicator_coding <- function(levels, omitted) {
 #' @noRd
 build_coding <- function(x, scheme, name) {
   levels <- category_levels(x)
+  scheme <- scheme %||% attr(x, "contrasts") %||%
+    getOption("contrasts")[[1 + inherits(x, "ordered")]]
   if (identical(scheme, "contr.treatment") || identical(scheme, "dummy")) {
     return(c(indicator_coding(levels, 1L), scheme = "contr.treatment"))
   }

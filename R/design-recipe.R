@@ -14,42 +14,41 @@ intercept_term <- list(variables = integer())
 #' @param contrasts The user's `contrasts` argument.
 #' @noRd
 build_design <- function(terms, variables, contrasts) {
-  labels <- attr(terms, "term.labels")
-  intercept <- attr(terms, "intercept") == 1
-  is_categorical <- is_wide <- logical(length(variables))
-  for (k in seq_along(variables)[-1]) {
+  use <- attr(terms, "factors")
+  if (length(use) > 0 && any(use[1, ] > 0)) {
+    abort(
+      "bad_formula", "The outcome {.var {rownames(use)[1]}} is also among the predictors.",
+      i = "Remove it from the right side of the formula."
+    )
+  }
+  codings <- vector("list", length(variables))
+  schemes <- list()
+  positions <- engine_which(variables, "category")
+  positions <- positions[positions > 1 & positions < length(attr(terms, "variables"))]
+  if (length(contrasts) > 0) check_contrasts(contrasts, names(variables)[positions])
+  width <- 0
+  for (k in positions) {
     x <- variables[[k]]
-    is_categorical[k] <- is_category(x)
-    is_wide[k] <- is_categorical[k] || is.matrix(x)
+    name <- names(variables)[k]
+    levels <- category_levels(x)
+    # A model that is too wide is refused below, so it needs no more contrast matrices.
+    coding <- build_coding(x, if (width > most_columns) "dummy" else contrasts[[name]], name)
+    width <- width + length(coding$names)
+    schemes[[name]] <- coding$scheme
+    codings[[k]] <- list(coding[c("levels", "coding", "names")], indicator_coding(levels, 0L))
   }
-  use <- term_usage(terms, is_categorical)
-  codings <- NULL
-  if (any(is_wide) || length(contrasts) > 0 || length(labels) >= most_columns) {
-    schemes <- contrast_schemes(variables, is_categorical, use, contrasts)
-    check_width(use, variables, schemes, labels, intercept)
-    for (name in names(schemes)) {
-      codings[[name]] <- build_coding(variables[[name]], schemes[[name]], name)
-    }
+  design <- engine_design(terms, variables, codings, if (width > 0) schemes, most_columns)
+  if (!is.null(design$widths)) {
+    abort(
+      "too_many_columns",
+      "The model needs {format_count(sum(design$widths))} columns, and
+       the limit is {format_count(most_columns)}.",
+      x = "{.code {design$labels[which.max(design$widths)]}} alone needs
+           {format_count(max(design$widths))}.",
+      i = "Leave it out, or merge some of its categories."
+    )
   }
-  recipes <- names <- vector("list", length(labels))
-  rows <- seq_len(dim(use)[1])
-  is_used <- `dimnames<-`(use > 0, NULL)
-  for (j in seq_along(labels)) {
-    positions <- rows[is_used[, j]]
-    recipes[[j]] <- list(variables = positions)
-    # A product of plain numbers is one column, named as its term is.
-    names[[j]] <- labels[j]
-    if (any(is_wide[positions])) {
-      recipes[[j]] <- code_term(positions, use[, j], variables, is_categorical, codings)
-      names[[j]] <- term_names(recipes[[j]], variables, dimnames(use)[[1]][positions])
-    }
-  }
-  design <- list(
-    terms = recipes, labels = labels, names = as.character(c(names, recursive = TRUE)),
-    term_of = rep.int(seq_along(names), lengths(names)), intercept = FALSE, takes_offset = TRUE,
-    contrasts = if (!is.null(codings)) lapply(codings, .subset2, "scheme")
-  )
-  if (intercept) with_intercept(design) else design
+  design
 }
 
 #' The design of a parameter that is the same for every row
@@ -81,82 +80,6 @@ keep_terms <- function(design, keep) {
 #' @noRd
 predictor_terms <- function(design) {
   setdiff(seq_along(design$terms), which(design$intercept))
-}
-
-#' How each term uses each variable: 0 not, 1 by contrasts, 2 by every level
-#' @param terms A terms object.
-#' @param is_categorical Logical vector with an element for each variable.
-#' @noRd
-term_usage <- function(terms, is_categorical) {
-  use <- attr(terms, "factors")
-  if (length(use) == 0) {
-    return(matrix(0L, 1, 0))
-  }
-  if (any(use[1, ] > 0)) {
-    abort(
-      "bad_formula",
-      "The outcome {.var {rownames(use)[1]}} is also among the predictors.",
-      i = "Remove it from the right side of the formula."
-    )
-  }
-  if (attr(terms, "intercept") == 0) {
-    # The first factor takes the intercept's place.
-    first <- which(use > 0 & is_categorical[seq_len(nrow(use))])[1]
-    if (!is.na(first)) use[first] <- 2L
-  }
-  use
-}
-
-#' Refuse a design beyond the column limit, before anything large is built
-#' @param use Matrix from `term_usage()`.
-#' @param variables List of a frame's variables.
-#' @param schemes List from `contrast_schemes()`.
-#' @param labels Character vector of the terms' labels.
-#' @param intercept Logical.
-#' @noRd
-check_width <- function(use, variables, schemes, labels, intercept) {
-  whole <- reduced <- vapply(variables, NCOL, 0L)
-  for (name in names(schemes)) {
-    whole[name] <- length(category_levels(variables[[name]]))
-    scheme <- schemes[[name]]
-    reduced[name] <- if (is.numeric(scheme)) NCOL(scheme) else whole[name] - 1L
-  }
-  used <- seq_len(nrow(use))
-  widths <- round(exp(
-    log(reduced[used]) %*% (use == 1) + log(whole[used]) %*% (use == 2)
-  ))
-  if (sum(widths) + intercept > most_columns) {
-    abort(
-      "too_many_columns",
-      "The model needs {format_count(sum(widths) + intercept)} columns, and
-       the limit is {format_count(most_columns)}.",
-      x = "{.code {labels[which.max(widths)]}} alone needs
-           {format_count(max(widths))}.",
-      i = "Leave it out, or merge some of its categories."
-    )
-  }
-}
-
-#' One term's recipe, with the codings of its categorical variables
-#' @param positions Integer positions of its variables.
-#' @param use Integer vector: one column of `term_usage()`.
-#' @param variables List of a frame's variables.
-#' @param is_categorical Logical vector with an element for each variable.
-#' @param codings List of results of `build_coding()`.
-#' @noRd
-code_term <- function(positions, use, variables, is_categorical, codings) {
-  term <- list(variables = positions)
-  for (k in seq_along(positions)[is_categorical[positions]]) {
-    position <- positions[[k]]
-    coding <- if (use[[position]] == 2) {
-      indicator_coding(category_levels(variables[[position]]), 0L)
-    } else {
-      codings[[names(variables)[position]]]
-    }
-    term$categorical <- c(term$categorical, k)
-    term$codings[k] <- list(coding[c("levels", "coding", "names")])
-  }
-  term
 }
 
 #' The design of one of a model's other formulas
@@ -206,13 +129,6 @@ design_positions <- function(design) {
   sort(unique(as.integer(c(design$offsets, unlist(lapply(design$terms, `[[`, "variables"))))))
 }
 
-#' What tells a numeric variable's columns apart, or `NULL` if it has one
-#' @param x Vector or matrix.
-#' @noRd
-matrix_suffixes <- function(x) {
-  if (NCOL(x) > 1) colnames(x) %||% seq_len(ncol(x))
-}
-
 #' A design with an intercept put first
 #' @param design A design that has none.
 #' @noRd
@@ -223,21 +139,4 @@ with_intercept <- function(design) {
   design$term_of <- c(1L, design$term_of + 1L)
   design$intercept <- TRUE
   design
-}
-
-#' The names of a term's columns
-#' @param term A term's recipe.
-#' @param variables List of a frame's variables.
-#' @param labels Character vector: what to call each of the term's variables.
-#' @noRd
-term_names <- function(term, variables, labels = names(variables)[term$variables]) {
-  names <- NULL
-  for (k in seq_along(labels)) {
-    x <- variables[[term$variables[k]]]
-    own <- paste0(
-      labels[k], if (k %in% term$categorical) term$codings[[k]]$names else matrix_suffixes(x)
-    )
-    names <- if (k == 1) own else paste(names, rep(own, each = length(names)), sep = ":")
-  }
-  names
 }

@@ -27,8 +27,7 @@ engine_model <- function(fit, frame = fit$frame,
     family = fit$spec$family, indexes = indexes,
     responses = c(list(frame_response(frame)), fixed_responses(fit, frame)),
     weights = frame$weights, counts = frame_counts(frame),
-    rows = rows, size = frame$size, sample_every = 1L,
-    runtime = engine_runtime()
+    rows = rows, size = frame$size, sample_every = 1L
   )
 }
 
@@ -52,22 +51,22 @@ fixed_responses <- function(fit, frame = fit$frame) {
 #'   row is that mixture of its levels.
 #' @noRd
 engine_terms <- function(design, frame) {
-  variables <- frame$variables
-  terms <- design$terms
-  for (j in seq_along(terms)) {
-    term <- terms[[j]]
-    parts <- variables[term$variables]
-    for (k in term$categorical) {
-      shares <- frame$shares[[names(parts)[k]]]
-      parts[[k]] <- if (is.null(shares)) {
-        c(list(codes = parts[[k]]), term$codings[[k]])
-      } else {
-        mixed_coding(shares, term$codings[[k]]$coding, frame$size)
-      }
+  terms <- engine_attach_data(design$terms, frame$variables)
+  for (name in names(frame$shares)) {
+    position <- match(name, names(frame$variables))
+    for (j in terms_using(design, position)) {
+      k <- match(position, design$terms[[j]]$variables)
+      terms[[j]][[k]] <- mixed_coding(frame$shares[[name]], terms[[j]][[k]]$coding, frame$size)
     }
-    terms[j] <- list(parts)
   }
   terms
+}
+
+#' The matrix that takes a fit's working parameters to its coefficients
+#' @param fit A fit.
+#' @noRd
+basis_map <- function(fit) {
+  engine_basis_map(fit$spec)
 }
 
 #' A least squares model of given columns, on the rows of another model
@@ -233,7 +232,7 @@ maximise <- function(model, start, reach, control, held = integer(),
 #' @param information Symmetric matrix.
 #' @noRd
 invert <- function(information) {
-  engine_invert(information, engine_runtime()) %||% (information * NA)
+  engine_invert(information) %||% (information * NA)
 }
 
 #' The inverse of an information matrix, with zeros for some parameters

@@ -25,34 +25,30 @@ build_frame <- function(request) {
   terms <- read_terms(request$formula, data)
   env <- environment(terms) %||% request$caller
   read <- read_expressions(term_expressions(terms), data, env)
-  outcome <- read[[1]]$value
+  outcome <- read$values[[1]]
   size <- NROW(outcome)
   check_data_used(read, data, size)
   removed <- removed_variables(terms)
   spoilers <- NULL
   if (length(removed) > 0) {
     # As in lm, a variable that the formula removes still drops its missing rows.
-    spoilers <- Filter(anyNA, lapply(read[removed], function(x) missing_marker(x$value, size)))
+    spoilers <- Filter(anyNA, lapply(read$values[removed], missing_marker, size))
     terms <- drop_variables(terms, removed)
-    read <- read[-removed]
+    read <- lapply(read, `[`, -removed)
   }
-  arguments <- request[names(request) %in% row_arguments]
-  values <- arguments
-  for (name in names(arguments)) {
-    arguments[name] <- list(read_argument(request[[name]], data, name))
-    values[name] <- list(
-      Filter(function(x) is.atomic(x) && NROW(x) != size, arguments[[name]]$reads)
-    )
-  }
-  read[["(offset)"]] <- arguments$offset
-  for (side in names(arguments)[names(arguments) %in% c("left", "right")]) {
-    if (length(arguments[[side]]$value) > 1) read[[paste0("(", side, ")")]] <- arguments[[side]]
+  arguments <- values <- request[match(names(request), row_arguments, 0L) > 0]
+  if (length(arguments) > 0) {
+    arguments <- Map(read_argument, arguments, list(data), names(arguments))
+    values <- lapply(arguments, function(argument) {
+      Filter(function(x) is.atomic(x) && NROW(x) != size, argument$reads)
+    })
+    read <- with_row_arguments(read, arguments)
   }
   parts <- request$parts
   for (name in names(parts)) {
     part <- parts[[name]] <- read_part(parts[[name]], name, terms, data)
-    added <- setdiff(names(part$expressions), names(read))
-    read[added] <- read_expressions(part$expressions[added], data, part$env)
+    added <- setdiff(names(part$expressions), names(read$values))
+    read <- Map(c, read, read_expressions(part$expressions[added], data, part$env))
   }
   fitted <- attr(data, "socreg_fitted", TRUE)
   frame <- list(
@@ -62,9 +58,9 @@ build_frame <- function(request) {
     outcome_is_text = is.character(outcome)
   )
   if (!is.null(fitted$origin)) {
-    read <- keep_fitted_variables(read, fitted, env)
+    read <- recompute(read, keep_fitted_variables, fitted, env, size)
   } else if (are_frequencies(frame$weights, request, outcome)) {
-    read <- weigh_variables(read, frame$weights, env)
+    read <- recompute(read, weigh_variables, frame$weights, env)
     check_subset_unweighted(arguments$subset, frame$weights, env)
   }
   selected <- read_subset(arguments$subset$value, frame)
@@ -96,17 +92,47 @@ build_frame <- function(request) {
 
 #' Evaluate some of a model's expressions
 #' @param expressions Named list.
-#' @param data,env As in `look_up()`.
-#' @return Named list of results of `read_expression()`.
+#' @param data,env As in `look_up_all()`.
+#' @return List of the `expressions`, their `values`, and for each that is not a plain name,
+#'   its result of `read_expression()` in `computed`.
 #' @noRd
 read_expressions <- function(expressions, data, env) {
-  # `names()` and `[[` on a classed list look for a method each time.
-  columns <- if (is.list(data)) unclass(data) else data
-  names <- names(expressions)
-  for (k in seq_along(names)) {
-    expressions[[k]] <- read_expression(expressions[[k]], columns, env, names[k])
+  values <- expressions
+  computed <- vector("list", length(expressions))
+  is_name <- rep(TRUE, length(expressions))
+  is_name[engine_which(expressions, "computed")] <- FALSE
+  values[is_name] <- read_columns(names(expressions)[is_name], data, env)
+  for (k in seq_along(expressions)[!is_name]) {
+    computed[[k]] <- read_expression(expressions[[k]], data, env, names(expressions)[k])
+    values[k] <- list(computed[[k]]$value)
   }
-  expressions
+  list(expressions = expressions, values = values, computed = computed)
+}
+
+#' What `read_expressions()` gave, with the arguments that hold a value for each row
+#' @param read Its result.
+#' @param arguments Named list of results of `read_argument()`.
+#' @noRd
+with_row_arguments <- function(read, arguments) {
+  for (name in intersect(c("offset", "left", "right"), names(arguments))) {
+    given <- arguments[[name]]
+    if (length(given$value) > 1 || (name == "offset" && !is.null(given))) {
+      added <- lapply(list(given$recipe, given$value, given), list)
+      read <- Map(c, read, lapply(added, stats::setNames, paste0("(", name, ")")))
+    }
+  }
+  read
+}
+
+#' What `read_expressions()` gave, with its computed variables changed
+#' @inheritParams with_row_arguments
+#' @param change Function of a named list of results of `read_expression()`, and of `...`.
+#' @noRd
+recompute <- function(read, change, ...) {
+  at <- lengths(read$computed) > 0
+  read$computed[at] <- change(stats::setNames(read$computed[at], names(read$values)[at]), ...)
+  read$values[at] <- lapply(read$computed[at], .subset2, "value")
+  read
 }
 
 #' Evaluate `weights`, `subset` or `offset` in the data, or else where typed
@@ -135,20 +161,21 @@ read_argument <- function(quosure, data, name) {
 }
 
 #' The model's variables, checked, with text as factors
-#' @param read List of results of `read_expression()`.
+#' @inheritParams with_row_arguments
 #' @param size Integer: the number of data rows.
 #' @param rows Integer rows that `subset` leaves, or `NULL` for all.
 #' @noRd
 read_variables <- function(read, size, rows) {
-  variables <- read
-  for (k in seq_along(read)) {
-    x <- read[[k]]$value
-    variables[k] <- list(x)
-    if (is.numeric(x) && length(x) == size && is.null(dim(x))) next
+  variables <- read$values
+  is_doubtful <- lengths(variables) != size
+  is_doubtful[engine_which(variables, "irregular")] <- TRUE
+  for (k in seq_along(variables)[is_doubtful]) {
+    x <- variables[[k]]
     name <- names(variables)[k]
-    if (!is.factor(x) || length(x) != size || is.array(x)) x <- check_variable(x, name, size)
-    if (is.character(x) || is.factor(x)) {
-      x <- as_categories(x, name, rows, is.symbol(read[[k]]$recipe))
+    is_factor <- inherits(x, "factor")
+    if (!is_factor || length(x) != size || is.array(x)) x <- check_variable(x, name, size)
+    if (is_factor || is.character(x)) {
+      x <- as_categories(x, name, rows, !is.call(read$computed[[k]]$recipe))
     }
     variables[[k]] <- x
   }
@@ -156,18 +183,18 @@ read_variables <- function(read, size, rows) {
 }
 
 #' What a frame keeps in order to compute its variables again
-#' @param read List of results of `read_expression()`.
+#' @inheritParams with_row_arguments
 #' @param variables List of the checked variables.
 #' @param env The formula's environment.
 #' @noRd
 read_sources <- function(read, variables, env) {
-  recipes <- read
-  names <- names(read)
-  skips_missing <- is_computed <- logical(length(read))
+  recipes <- read$expressions
+  names <- names(recipes)
+  skips_missing <- is_computed <- rep(FALSE, length(recipes))
   names(skips_missing) <- names
-  for (k in seq_along(read)) {
-    x <- read[[k]]
-    recipes[[k]] <- recipe <- if (is.null(x$predict_call)) x$recipe else x$predict_call
+  for (k in seq_along(recipes)[lengths(read$computed) > 0]) {
+    x <- read$computed[[k]]
+    recipes[[k]] <- recipe <- x$predict_call %||% x$recipe
     # A variable that is a column of the same name is its own input.
     is_computed[k] <- !is.symbol(recipe) || as.character(recipe) != names[k]
     skips_missing[k] <- any(x$skips_missing)
@@ -176,7 +203,7 @@ read_sources <- function(read, variables, env) {
   if (!any(is_computed)) {
     return(c(sources, list(inputs = list(), env = .GlobalEnv)))
   }
-  computed <- read[is_computed]
+  computed <- stats::setNames(read$computed, names)[is_computed]
   sources$frozen <- Filter(Negate(is.null), lapply(computed, .subset2, "frozen"))
   reads <- do.call(c, unname(lapply(computed, .subset2, "reads")))
   reads <- reads[!duplicated(names(reads))]
@@ -238,14 +265,15 @@ add_offsets <- function(offsets) {
 
 #' Terms as `model.frame()` leaves them, in an environment that is safe to save
 #' @param terms A terms object.
-#' @param read List of results of `read_expression()`.
+#' @inheritParams with_row_arguments
 #' @param frame A frame.
 #' @noRd
 finish_terms <- function(terms, read, frame) {
   predvars <- attr(terms, "variables")
-  for (k in seq_len(length(predvars) - 1)) {
+  own <- seq_len(length(predvars) - 1)
+  for (k in own[lengths(read$computed)[own] > 0]) {
     # A lifted `survey$age` is a name only to this package.
-    if (is.call(read[[k]]$recipe) && identical(read[[k]]$recipe, predvars[[k + 1]])) {
+    if (identical(read$computed[[k]]$recipe, predvars[[k + 1]])) {
       predvars[[k + 1]] <- frame$recipes[[k]]
     }
   }

@@ -79,7 +79,7 @@ restore_labels <- function(x) {
 #' @inheritParams clean_column
 #' @noRd
 check_factor <- function(x, name) {
-  range <- if (typeof(x) == "integer") engine_digest(list(x), engine_runtime())
+  range <- if (typeof(x) == "integer") digest(list(x))
   levels <- attr(x, "levels")
   if (is.null(range) || !is.character(levels) || range[1] < 1 || range[2] > length(levels)) {
     abort(

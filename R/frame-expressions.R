@@ -1,23 +1,51 @@
 # Evaluating a formula's expressions, and finding what each of them reads.
 
-#' The value that a name has in the data, or else in an environment
-#' @param name String.
+#' The values that some names have in the data, or else in an environment
+#' @param names Character vector.
 #' @param data Data frame, list, environment or `NULL`.
 #' @param env Environment.
-#' @return The value as stored, or `NULL`.
+#' @return List of the values as stored, with `NULL` for a name that has none.
 #' @noRd
-look_up <- function(name, data, env) {
-  value <- if (is.environment(data)) get0(name, data) else .subset2(data, name)
-  if (is.null(value)) {
-    return(get0(name, env))
+look_up_all <- function(names, data, env) {
+  if (is.environment(data)) {
+    return(lapply(names, function(name) get0(name, data) %||% get0(name, env)))
   }
-  if (is.list(data) && sum(names(data) == name, na.rm = TRUE) > 1) {
+  data <- c(list(), unclass(data))
+  values <- data[names]
+  asked <- match(names(data), names, 0L)
+  asked <- asked[asked > 0]
+  for (name in names[asked[match(asked, asked) != seq_along(asked)]]) {
     abort(
       "bad_variable", "The data have several columns named {.var {name}}.",
       i = "Rename all but one, for instance with {.fn make.unique}."
     )
   }
-  value
+  for (k in seq_along(names)[lengths(values) == 0]) {
+    values[k] <- list(values[[k]] %||% get0(names[k], env))
+  }
+  values
+}
+
+#' The same for one name
+#' @param name String.
+#' @inheritParams look_up_all
+#' @noRd
+look_up <- function(name, data, env) {
+  look_up_all(name, data, env)[[1]]
+}
+
+#' Some columns, cleaned
+#' @inheritParams look_up_all
+#' @param labels Character vector: what messages call them.
+#' @noRd
+read_columns <- function(names, data, env, labels = names) {
+  values <- look_up_all(names, data, env)
+  for (k in engine_which(values, "irregular")) {
+    if (is.null(values[[k]]) || is.function(values[[k]])) abort_unknown_variable(names[k], data)
+    values[[k]] <- clean_column(values[[k]], labels[k])
+  }
+  names(values) <- names
+  values
 }
 
 #' Report a name that is neither in the data nor in the workspace
@@ -139,13 +167,8 @@ is_extraction <- function(expression, data, env, local) {
 #' @noRd
 read_expression <- function(expression, data, env, name) {
   if (is.symbol(expression)) {
-    column <- as.character(expression)
-    value <- look_up(column, data, env)
-    if (is.function(value) || is.null(value)) abort_unknown_variable(column, data)
-    value <- clean_column(value, name)
-    reads <- list(value)
-    names(reads) <- column
-    return(list(value = value, recipe = expression, reads = reads))
+    reads <- read_columns(as.character(expression), data, env, name)
+    return(list(value = reads[[1]], recipe = expression, reads = reads))
   }
   if (rlang::is_call(expression, c("|", "||"))) check_bar(expression, data, env, name)
   found <- new.env(parent = emptyenv())

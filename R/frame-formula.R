@@ -47,97 +47,41 @@ read_terms <- function(formula, data) {
 #' @inheritParams read_terms
 #' @noRd
 read_terms_only <- function(formula, data) {
-  right <- formula[[length(formula)]]
-  used <- all.names(right)
-  if (any(used == "." | used == "^" | used == "*") || length(used) > most_columns) {
-    check_term_count(right, length(data) - 1)
-  }
-  check_powers(right, used)
+  found <- screen_formula(formula, length(data) - 1)
   withCallingHandlers(
-    stats::terms.formula(formula, data = if (is.list(data) && any(used == ".")) data),
+    stats::terms.formula(formula, data = if (found$has_dot && is.list(data)) data),
     error = function(e) {
-      abort(
-        "bad_formula", "The formula cannot be read.",
-        x = "{conditionMessage(e)}"
-      )
+      abort("bad_formula", "The formula cannot be read.", x = "{conditionMessage(e)}")
     }
   )
 }
 
-#' Refuse a formula that R would take minutes to expand
-#' @param right Expression: the formula's right side.
-#' @param dot Number of columns that `.` stands for.
+#' Refuse too many terms before they are expanded, and `x^2`, which a formula reads as `x`
+#' @param formula Formula.
+#' @param dot Number: the columns that a dot stands for.
+#' @return What src/bridge_formula.cpp found.
 #' @noRd
-check_term_count <- function(right, dot) {
-  terms <- count_terms(right, dot)
-  if (terms > most_columns) {
+screen_formula <- function(formula, dot = 1) {
+  formula <- unclass(formula)
+  found <- engine_screen_formula(formula[[length(formula)]], dot)
+  if (found$terms > most_columns) {
     abort(
       "too_many_columns",
-      "The formula has about {format_count(terms)} terms, and the limit is
+      "The formula has about {format_count(found$terms)} terms, and the limit is
        {format_count(most_columns)} model columns.",
       i = "Use fewer predictors, or interactions of lower order."
     )
   }
-}
-
-#' Refuse `x^2` and `x * x`, which a formula reads as plain `x`
-#' @param right Expression: a formula's right side.
-#' @param used Character vector: its names.
-#' @noRd
-check_powers <- function(right, used = all.names(right)) {
-  pending <- if (any(used == "^" | used == "*" | used == ":")) list(right)
-  while (length(pending) > 0) {
-    x <- pending[[1]]
-    pending <- pending[-1]
-    if (!rlang::is_call(x, c("+", "-", "(", "|", "*", ":", "/", "^", "%in%"))) next
-    if (is_lost_power(x)) {
-      meant <- if (identical(x[[1]], quote(`:`))) call("*", x[[2]], x[[3]]) else x
-      abort(
-        "bad_formula",
-        "In a formula {.code {expression_name(x)}} crosses terms, and squares nothing.",
-        i = "For the arithmetic, write {.code I({expression_name(meant)})}."
-      )
-    }
-    # A term that is taken out cannot be missed.
-    pending <- c(as.list(x)[if (rlang::is_call(x, "-", 2)) 2 else -1], pending)
+  power <- found$lost_power
+  if (!is.null(power)) {
+    meant <- if (identical(power[[1]], quote(`:`))) call("*", power[[2]], power[[3]]) else power
+    abort(
+      "bad_formula",
+      "In a formula {.code {expression_name(power)}} crosses terms, and squares nothing.",
+      i = "For the arithmetic, write {.code I({expression_name(meant)})}."
+    )
   }
-}
-
-#' Does a formula's operator cross one term with itself?
-#' @param x A call.
-#' @noRd
-is_lost_power <- function(x) {
-  if (rlang::is_call(x, c("*", ":"), 2)) {
-    return(identical(x[[2]], x[[3]]) && is_lost_power(call("^", x[[2]], 2)))
-  }
-  rlang::is_call(x, "^", 2) && !identical(x[[3]], 1) && !"." %in% all.names(x) &&
-    count_terms(x[[2]], 1) <= 1
-}
-
-#' How many terms a formula expands to, if no variable is repeated
-#' @inheritParams check_term_count
-#' @noRd
-count_terms <- function(right, dot) {
-  total <- 0
-  # A long sum nests to the left, too deeply for recursion.
-  while (rlang::is_call(right, c("+", "-"), n = 2)) {
-    sign <- if (identical(right[[1]], quote(`+`))) 1 else -1
-    total <- total + sign * count_terms(right[[3]], dot)
-    right <- right[[2]]
-  }
-  if (!rlang::is_call(right, c("(", "*", ":", "/", "^"))) {
-    return(total + if (identical(right, quote(.))) dot else !is.numeric(right))
-  }
-  sides <- vapply(as.list(right)[-1], count_terms, 0, dot)
-  total + switch(as.character(right[[1]]),
-    "*" = sum(sides) + prod(sides),
-    ":" = prod(sides),
-    "^" = {
-      order <- if (is.numeric(right[[3]])) max(0, right[[3]]) else 1
-      sum(choose(sides[1], seq_len(min(order, max(0, sides[1])))))
-    },
-    sum(sides)
-  )
+  found
 }
 
 #' Positions of variables that the formula only removes, as in `y ~ . - id`
@@ -146,12 +90,9 @@ count_terms <- function(right, dot) {
 removed_variables <- function(terms) {
   factors <- attr(terms, "factors")
   count <- length(attr(terms, "variables")) - 1
-  used <- logical(count)
-  if (length(factors) > 0) {
-    used <- .rowSums(factors, count, ncol(factors)) > 0
-  }
-  used[c(1, attr(terms, "offset"))] <- TRUE
-  seq_len(count)[!used]
+  uses <- if (length(factors) > 0) factors %*% rep(1, dim(factors)[2]) else numeric(count)
+  uses[c(1, attr(terms, "offset"))] <- 1
+  seq_len(count)[uses == 0]
 }
 
 #' Terms that no longer need some of their variables
@@ -184,10 +125,10 @@ expression_name <- function(expression) {
 #' @param terms A terms object.
 #' @noRd
 term_expressions <- function(terms) {
-  expressions <- as.vector(attr(terms, "variables"), "list")[-1]
-  names <- character(length(expressions))
-  for (k in seq_along(names)) names[k] <- expression_name(expressions[[k]])
-  names(expressions) <- names
+  expressions <- engine_term_variables(terms)
+  for (k in seq_along(expressions)[!nzchar(names(expressions))]) {
+    names(expressions)[k] <- expression_name(expressions[[k]])
+  }
   expressions
 }
 
@@ -198,7 +139,7 @@ term_expressions <- function(terms) {
 #' @param data Data frame, list, environment or `NULL`.
 #' @noRd
 read_part <- function(formula, name, main, data) {
-  check_powers(formula[[length(formula)]])
+  screen_formula(formula)
   is_equation <- name %in% c("second", "selection")
   whole <- if (!is_equation) {
     stats::update.formula(stats::formula(main), formula)

@@ -12,16 +12,6 @@ shared_columns <- function(frame) {
   if (length(inputs) == 0) columns else c(columns, inputs[!vapply(inputs, is.character, NA)])
 }
 
-# Sixteen digits cannot hold this number, so it shows whether a fit was saved as text.
-text_probe <- 0.1 + 0.2
-
-#' A fingerprint: for each column, its hash, its checksum and `text_probe`
-#' @param found Matrix from `digest()`.
-#' @noRd
-fingerprint_of <- function(found) {
-  cbind(found[, 4:6, drop = FALSE], probe = text_probe, deparse.level = 0)
-}
-
 #' The names of a frame's columns that no longer match its fingerprint
 #' @param frame A frame.
 #' @noRd
@@ -29,10 +19,10 @@ changed_columns <- function(frame) {
   columns <- shared_columns(frame)
   now <- digest(columns)
   then <- frame$fingerprint
-  is_changed <- now[, 4] != then[, 1] | now[, 5] != then[, 2]
-  for (k in which(is_changed & then[, 4] != text_probe)) {
+  is_changed <- now[, "hash_high"] != then[, "hash_high"] | now[, "hash_low"] != then[, "hash_low"]
+  for (k in which(is_changed & now[, "probe"] != then[, "probe"])) {
     x <- abs(as.numeric(unclass(columns[[k]])))
-    is_changed[k] <- abs(now[k, 6] - then[k, 3]) > 1e-14 * sum(x[is.finite(x)])
+    is_changed[k] <- abs(now[k, "checksum"] - then[k, "checksum"]) > 1e-14 * sum(x[is.finite(x)])
   }
   names(columns)[is_changed]
 }
@@ -45,7 +35,7 @@ changed_columns <- function(frame) {
 replace_variable <- function(frame, position, value) {
   if (!identical(value, frame$variables[[position]])) {
     frame$variables[[position]] <- value
-    frame$fingerprint[position, ] <- fingerprint_of(digest(list(value)))
+    frame$fingerprint[position, ] <- digest(list(value))
   }
   frame
 }
@@ -83,6 +73,6 @@ same_values <- function(a, b, tolerance = 0) {
 #' @noRd
 replace_weights <- function(frame, weights) {
   frame$weights <- weights
-  frame$fingerprint <- fingerprint_of(digest(shared_columns(frame)))
+  frame$fingerprint <- digest(shared_columns(frame))
   count_cases(frame)
 }

@@ -23,15 +23,14 @@ amounts_in <- function(expression) {
 #' @noRd
 check_labelled_amounts <- function(frame) {
   columns <- c(frame$inputs, frame$variables)
-  is_labelled <- logical(length(columns))
-  for (k in seq_along(columns)) is_labelled[k] <- !is.null(attr(columns[[k]], "labels", TRUE))
-  if (!any(is_labelled)) {
+  labelled <- engine_which(columns, "labelled")
+  if (length(labelled) == 0) {
     return(invisible())
   }
   is_amount <- !vapply(frame$variables, is_category, NA)
   is_amount[1] <- is_amount[1] && is.null(frame$event %||% frame$categories)
   amounts <- unlist(lapply(frame$recipes[is_amount], amounts_in))
-  for (name in intersect(amounts, names(columns)[is_labelled])) {
+  for (name in intersect(amounts, names(columns)[labelled])) {
     values <- unique(as.vector(take_rows(columns[[name]], weighted_rows(frame))))
     labels <- attr(columns[[name]], "labels", TRUE)
     labels <- labels[labels %in% values[!is.na(values)]]

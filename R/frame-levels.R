@@ -4,14 +4,10 @@
 #' @param frame A frame with its weights settled.
 #' @noRd
 settle_levels <- function(frame) {
-  factors <- NULL
   if (!is.null(frame$origin) && is.factor(frame$variables[[1]])) {
     frame <- replace_variable(frame, 1, hide_unused_levels(frame$variables[[1]]))
   }
-  for (k in seq_along(frame$variables)[-1]) {
-    x <- frame$variables[[k]]
-    if (is.object(x) && is.factor(x)) factors <- c(factors, k)
-  }
+  factors <- engine_which(frame$variables[-1], "factor") + 1L
   if (length(factors) > 0 && !identical(frame$weight_type, "precision") &&
     frame$n_rows < length(used_rows(frame))) {
     frame <- drop_weightless_levels(frame, factors)

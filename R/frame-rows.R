@@ -54,14 +54,11 @@ drop_missing <- function(frame, spoilers, na_action) {
   action <- read_na_action(na_action)
   if (frame$size == 0) abort("no_rows", "The data have no rows.")
   shared <- shared_columns(frame)
-  found <- digest(shared)
-  frame$fingerprint <- fingerprint_of(found)
+  found <- frame$fingerprint <- digest(shared)
   used <- seq_len(length(frame$variables) + !is.null(frame$weights))
   gappy <- c(shared[used][found[used, "missing"] > 0], spoilers)
   if (length(gappy) > 0) {
-    split <- engine_complete_rows(
-      gappy, frame$rows, frame$size, engine_runtime()
-    )
+    split <- engine_complete_rows(gappy, frame$rows, frame$size)
     if (length(split$dropped) > 0) {
       check_missing(gappy, frame$rows, split, action)
       frame$na.action <- structure(
@@ -84,7 +81,7 @@ drop_missing <- function(frame, spoilers, na_action) {
 read_na_action <- function(na_action) {
   actions <- c(na.omit = "omit", na.exclude = "exclude", na.fail = "fail", na.pass = "fail")
   for (name in names(actions)) {
-    if (identical(na_action, name) || identical(na_action, getExportedValue("stats", name))) {
+    if (identical(na_action, if (is.function(na_action)) getExportedValue("stats", name) else name)) {
       return(actions[[name]])
     }
   }

@@ -16,8 +16,7 @@ drop_missing_if_selected <- function(frame, selection, spoilers, na_action) {
   }
   frame <- drop_missing(frame, lapply(spoilers, replace, skipped, FALSE), na_action)
   frame$variables <- variables
-  found <- digest(shared_columns(frame))
-  frame$fingerprint <- fingerprint_of(found)
+  found <- frame$fingerprint <- digest(shared_columns(frame))
   has_gaps <- found[, "missing"] > 0 | found[, "lowest"] == -Inf | found[, "highest"] == Inf
   frame$gappy <- setdiff(excused[has_gaps[excused]], 1)
   code_numeric_outcome(frame)

@@ -86,20 +86,22 @@ forget_homes <- function() {
 }
 
 #' Refuse a formula that takes its variables from another table than `data`
-#' @param read List of results of `read_expression()`.
+#' @param read Result of `read_expressions()`.
 #' @param data Data frame, list, environment or `NULL`.
 #' @param size Integer: the outcome's length.
 #' @noRd
 check_data_used <- function(read, data, size) {
-  if (!anyNA(match(names(read), attr(data, "names"))) || !is.data.frame(data)) {
+  if (!anyNA(match(names(read$values), attr(data, "names"))) || !is.data.frame(data)) {
     return(invisible())
   }
-  names <- unlist(lapply(read, function(x) names(x$reads)), use.names = FALSE)
-  is_outside <- !names %in% names(data)
+  reads <- c(
+    read$values[lengths(read$computed) == 0], do.call(c, lapply(read$computed, .subset2, "reads"))
+  )
+  is_outside <- !names(reads) %in% names(data)
   if (!any(is_outside)) {
     return(invisible())
   }
-  reads <- do.call(c, unname(lapply(read, .subset2, "reads")))[is_outside]
+  reads <- reads[is_outside]
   culprit <- if (size != nrow(data)) {
     names(Filter(function(x) NROW(x) == size, reads))[1]
   } else {

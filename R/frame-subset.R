@@ -80,14 +80,15 @@ over_source_rows <- function(x, frame) {
 #' @param read List of results of `read_expression()`.
 #' @param fitted The attribute that `with_own_data()` sets.
 #' @param env Environment of the formula.
+#' @param size Integer: the number of data rows.
 #' @noRd
-keep_fitted_variables <- function(read, fitted, env) {
+keep_fitted_variables <- function(read, fitted, env, size) {
   for (name in intersect(names(read), names(fitted$computed))) {
     read[[name]][c("value", "predict_call", "frozen")] <- fitted$computed[[name]]
   }
   for (name in setdiff(names(read), fitted$names)) {
     recipe <- read[[name]]$recipe
-    inputs <- Filter(function(x) NROW(x) == NROW(read[[1]]$value), read[[name]]$reads)
+    inputs <- Filter(function(x) NROW(x) == size, read[[name]]$reads)
     if (!identical(freeze(read[[name]]$predict_call %||% recipe, inputs, env), recipe)) {
       abort(
         "data_changed",

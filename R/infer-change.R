@@ -151,7 +151,7 @@ tested_changes <- function(reduced, full, pairs) {
 #' @noRd
 plain_change <- function(reduced, full, pairs) {
   reduced$variance <- compute_variance(unclass(reduced), full$spec$vcov, full$frame$cluster)
-  rows <- function(fit, columns) engine_basis_map(engine_model(fit))[columns, , drop = FALSE]
+  rows <- function(fit, columns) basis_map(fit)[columns, , drop = FALSE]
   list(
     estimate = reduced$coefficients[pairs$reduced] - full$coefficients[pairs$full],
     fits = list(full, reduced),
@@ -207,14 +207,14 @@ clogg_changes <- function(reduced, full, pairs, table, by_scores) {
   variances <- if (can(full, "squares")) {
     own - theirs * mean_square_error(full) / mean_square_error(reduced)
   } else {
-    covariance <- engine_model_covariance(engine_model(reduced), reduced$variance$working)
+    covariance <- engine_model_covariance(reduced$spec, reduced$variance$working)
     shared <- seq_len(ncol(pairs$nesting$columns))
     directions <- matrix(0, length(full$solution$finite), length(own))
     directions[seq_along(pairs$nesting$shift), ] <- pairs$nesting$columns %*% covariance[
       shared, pairs$reduced
     ]
     kept <- estimated_columns(full)
-    map <- engine_basis_map(engine_model(full))[kept, , drop = FALSE]
+    map <- basis_map(full)[kept, , drop = FALSE]
     working <- solve(map, directions[kept, , drop = FALSE], tol = 0)
     own + colSums(working * invert(full$variance$working) %*% working) - 2 * theirs
   }

@@ -116,7 +116,7 @@ partial_correlations <- function(fit) {
   moments <- centred_moments(fit)
   slopes <- seq_along(moments$names)
   unit <- sweep(moments$root, 2, moments$lengths, "/")
-  unscaled <- diag(engine_model_covariance(engine_model(fit), fit$solution$bread))[-1]
+  unscaled <- diag(engine_model_covariance(fit$spec, fit$solution$bread))[-1]
   # The root of what each column adds to the regression sum of squares.
   added <- unname(fit$coefficients[-1]) * sqrt(sample_scale(fit) / unscaled)
   new_table(

@@ -106,7 +106,7 @@ pooled_design <- function(fit, groups) {
     pooled <- if (length(own) == 0) {
       with_intercept(pooled)
     } else {
-      add_term(pooled, term, label, term_names(term, variables))
+      add_term(pooled, term, label, engine_term_names(term, variables))
     }
   }
   pooled

@@ -39,7 +39,7 @@ wald_test <- function(fit, hypothesis, rhs = 0) {
   used <- colSums(weights != 0) > 0
   estimate <- drop(weights[, used, drop = FALSE] %*% fit$coefficients[used])
   gradients <- weights[, seq_along(fit$solution$finite), drop = FALSE] %*%
-    engine_basis_map(engine_model(fit))
+    basis_map(fit)
   new_test(
     wald(fit, weights, rhs), "Wald test", fit,
     paste(sides, "=", vapply(rhs, format, "", digits = 7), collapse = "; "),

@@ -178,7 +178,7 @@ add1.socreg_fit <- function(object, scope, test = NULL, k = 2, scale = 0, trace 
     abort("bad_argument", "Name the terms to add, as in {.code scope = ~ . + age}.")
   }
   if (!is.character(scope)) {
-    check_powers(scope[[length(scope)]])
+    screen_formula(scope)
     scope <- stats::add.scope(fit$spec$terms, stats::update.formula(fit$spec$terms, scope))
   }
   env <- parent.frame()

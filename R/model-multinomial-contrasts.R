@@ -30,7 +30,7 @@ category_contrasts <- function(fit, level = 0.95) {
   pairs <- utils::combn(fit$frame$categories, 2)
   design <- fit_design(fit)
   columns <- which(design$term_of > design$intercept | length(design$names) == 1)
-  map <- engine_basis_map(engine_model(fit))
+  map <- basis_map(fit)
   table <- do.call(rbind, lapply(seq_len(ncol(pairs)), function(k) {
     weights <- contrast_weights(fit, pairs[2:1, k], columns)
     results <- weights %*% cbind(engine_coefficients(fit), map, open_directions(fit)$directions)

@@ -42,13 +42,13 @@ description_ordinal_cloglog <- function() ordinal_description("cloglog")
 #' @param name String: the binary model whose link it has.
 #' @noRd
 ordinal_description <- function(name) {
-  link <- describe(name)$link()
+  link <- descriptions[[name]]$link()
   extend(
     categories_description(),
     classes = "socreg_ordinal", family = paste0("ordinal_", name),
     can = c("thresholds", "link_scale"),
     title = function(fit) {
-      paste("Ordered", tolower(describe(name)$link_title), "regression by maximum likelihood")
+      paste("Ordered", tolower(descriptions[[name]]$link_title), "regression by maximum likelihood")
     },
     code_outcome = function(frame, options) code_categories(frame, TRUE), link_name = name,
     specify = without_intercept,

@@ -112,7 +112,7 @@ shown_names <- function(fit) {
         term$codings[[j]]$names <- paste0(
           levels, ifelse(is.na(labels), "", paste0(" (", labels, ")"))
         )
-        shown[design$term_of == k] <- term_names(term, fit$frame$variables)
+        shown[design$term_of == k] <- engine_term_names(term, fit$frame$variables)
       }
     }
     shown

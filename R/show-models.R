@@ -119,8 +119,8 @@ column_labels <- function(design, frame, labels) {
       x <- frame$variables[[term$variables[j]]]
       suffixes <- if (j %in% term$categorical) {
         shown_levels(frame, term$variables[j], term$codings[[j]]$names)
-      } else {
-        matrix_suffixes(x)
+      } else if (NCOL(x) > 1) {
+        colnames(x) %||% seq_len(ncol(x))
       }
       label <- own[[j]] %||% names(frame$variables)[term$variables[j]]
       if (is.null(suffixes) || identical(suffixes, "TRUE")) label else paste0(label, ": ", suffixes)

@@ -53,10 +53,3 @@
 #' @importFrom rlang %||%
 #' @keywords internal
 "_PACKAGE"
-
-.onLoad <- function(libname, pkgname) {
-  detect_runtime()
-  # marginaleffects takes other packages' models only if this option lists them.
-  known <- getOption("marginaleffects_model_classes")
-  options(marginaleffects_model_classes = union(known, "socreg_fit"))
-}

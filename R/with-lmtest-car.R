@@ -172,7 +172,7 @@ vif.socreg_fit <- function(mod, ...) {
     )
   }
   # Fox and Monette (1992). They describe the design, so a robust variance is not used.
-  unscaled <- engine_model_covariance(engine_model(mod), mod$solution$bread)
+  unscaled <- engine_model_covariance(mod$spec, mod$solution$bread)
   correlation <- stats::cov2cor(unscaled[slopes, slopes])
   log_det <- function(kept) determinant(correlation[kept, kept, drop = FALSE])$modulus[[1]]
   owners <- lapply(predictor_terms(design), function(term) design$term_of[slopes] == term)

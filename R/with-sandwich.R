@@ -21,7 +21,7 @@ vcovHC.socreg_fit <- function(x, type = "HC3", ...) {
 bread.socreg_fit <- function(x, ...) {
   fit <- check_scored(x)
   kept <- estimated_columns(fit)
-  map <- engine_basis_map(engine_model(fit))[kept, , drop = FALSE]
+  map <- basis_map(fit)[kept, , drop = FALSE]
   rownames(map) <- coefficient_names(fit)[kept]
   fit$frame$n * map %*% fit$solution$bread %*% t(map)
 }

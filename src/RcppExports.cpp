@@ -55,26 +55,35 @@ BEGIN_RCPP
 END_RCPP
 }
 // engine_wishart_df
-Rcpp::NumericVector engine_wishart_df(const Rcpp::List& adjusted, const Rcpp::NumericMatrix& contrasts, const int size, const Rcpp::List& runtime);
-RcppExport SEXP _socreg_engine_wishart_df(SEXP adjustedSEXP, SEXP contrastsSEXP, SEXP sizeSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericVector engine_wishart_df(const Rcpp::List& adjusted, const Rcpp::NumericMatrix& contrasts, const int size);
+RcppExport SEXP _socreg_engine_wishart_df(SEXP adjustedSEXP, SEXP contrastsSEXP, SEXP sizeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type adjusted(adjustedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type contrasts(contrastsSEXP);
     Rcpp::traits::input_parameter< const int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(engine_wishart_df(adjusted, contrasts, size, runtime));
+    rcpp_result_gen = Rcpp::wrap(engine_wishart_df(adjusted, contrasts, size));
     return rcpp_result_gen;
 END_RCPP
 }
-// engine_digest
-Rcpp::NumericMatrix engine_digest(const Rcpp::List& columns, const Rcpp::List& runtime);
-RcppExport SEXP _socreg_engine_digest(SEXP columnsSEXP, SEXP runtimeSEXP) {
+// digest
+Rcpp::NumericMatrix digest(const Rcpp::List& columns);
+RcppExport SEXP _socreg_digest(SEXP columnsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(engine_digest(columns, runtime));
+    rcpp_result_gen = Rcpp::wrap(digest(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_which
+std::vector<int> engine_which(const Rcpp::List& columns, const std::string& kind);
+RcppExport SEXP _socreg_engine_which(SEXP columnsSEXP, SEXP kindSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type kind(kindSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_which(columns, kind));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -89,15 +98,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // engine_complete_rows
-Rcpp::List engine_complete_rows(const Rcpp::List& columns, SEXP rows, const int size, const Rcpp::List& runtime);
-RcppExport SEXP _socreg_engine_complete_rows(SEXP columnsSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP runtimeSEXP) {
+Rcpp::List engine_complete_rows(const Rcpp::List& columns, SEXP rows, const int size);
+RcppExport SEXP _socreg_engine_complete_rows(SEXP columnsSEXP, SEXP rowsSEXP, SEXP sizeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(engine_complete_rows(columns, rows, size, runtime));
+    rcpp_result_gen = Rcpp::wrap(engine_complete_rows(columns, rows, size));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -144,6 +152,42 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
     rcpp_result_gen = Rcpp::wrap(engine_from_integer64(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_design
+Rcpp::List engine_design(SEXP terms, SEXP variables, SEXP codings, SEXP contrasts, const int most);
+RcppExport SEXP _socreg_engine_design(SEXP termsSEXP, SEXP variablesSEXP, SEXP codingsSEXP, SEXP contrastsSEXP, SEXP mostSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variables(variablesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type codings(codingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type contrasts(contrastsSEXP);
+    Rcpp::traits::input_parameter< const int >::type most(mostSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_design(terms, variables, codings, contrasts, most));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_term_names
+Rcpp::CharacterVector engine_term_names(SEXP term, SEXP variables);
+RcppExport SEXP _socreg_engine_term_names(SEXP termSEXP, SEXP variablesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type term(termSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variables(variablesSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_term_names(term, variables));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_attach_data
+Rcpp::List engine_attach_data(const Rcpp::List& terms, const Rcpp::List& variables);
+RcppExport SEXP _socreg_engine_attach_data(SEXP termsSEXP, SEXP variablesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type variables(variablesSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_attach_data(terms, variables));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -194,13 +238,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // engine_invert
-SEXP engine_invert(const Rcpp::NumericMatrix& x, const Rcpp::List& runtime);
-RcppExport SEXP _socreg_engine_invert(SEXP xSEXP, SEXP runtimeSEXP) {
+SEXP engine_invert(const Rcpp::NumericMatrix& x);
+RcppExport SEXP _socreg_engine_invert(SEXP xSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(engine_invert(x, runtime));
+    rcpp_result_gen = Rcpp::wrap(engine_invert(x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -222,6 +265,27 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type working(workingSEXP);
     rcpp_result_gen = Rcpp::wrap(engine_model_covariance(model, working));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_screen_formula
+Rcpp::List engine_screen_formula(SEXP right, const double dot);
+RcppExport SEXP _socreg_engine_screen_formula(SEXP rightSEXP, SEXP dotSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< const double >::type dot(dotSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_screen_formula(right, dot));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_term_variables
+Rcpp::List engine_term_variables(SEXP terms);
+RcppExport SEXP _socreg_engine_term_variables(SEXP termsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_term_variables(terms));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -274,15 +338,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// engine_cores
-int engine_cores();
-RcppExport SEXP _socreg_engine_cores() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(engine_cores());
-    return rcpp_result_gen;
-END_RCPP
-}
 // engine_fold_text
 Rcpp::CharacterVector engine_fold_text(const Rcpp::CharacterVector& text);
 RcppExport SEXP _socreg_engine_fold_text(SEXP textSEXP) {
@@ -310,26 +365,31 @@ static const R_CallMethodDef CallEntries[] = {
     {"_socreg_engine_cluster_scores", (DL_FUNC) &_socreg_engine_cluster_scores, 5},
     {"_socreg_engine_cluster_leverages", (DL_FUNC) &_socreg_engine_cluster_leverages, 5},
     {"_socreg_engine_adjust_clusters", (DL_FUNC) &_socreg_engine_adjust_clusters, 6},
-    {"_socreg_engine_wishart_df", (DL_FUNC) &_socreg_engine_wishart_df, 4},
-    {"_socreg_engine_digest", (DL_FUNC) &_socreg_engine_digest, 2},
+    {"_socreg_engine_wishart_df", (DL_FUNC) &_socreg_engine_wishart_df, 3},
+    {"_socreg_digest", (DL_FUNC) &_socreg_digest, 1},
+    {"_socreg_engine_which", (DL_FUNC) &_socreg_engine_which, 2},
     {"_socreg_engine_first_format_hash", (DL_FUNC) &_socreg_engine_first_format_hash, 1},
-    {"_socreg_engine_complete_rows", (DL_FUNC) &_socreg_engine_complete_rows, 4},
+    {"_socreg_engine_complete_rows", (DL_FUNC) &_socreg_engine_complete_rows, 3},
     {"_socreg_engine_tally", (DL_FUNC) &_socreg_engine_tally, 4},
     {"_socreg_engine_used_codes", (DL_FUNC) &_socreg_engine_used_codes, 3},
     {"_socreg_engine_code_values", (DL_FUNC) &_socreg_engine_code_values, 2},
     {"_socreg_engine_from_integer64", (DL_FUNC) &_socreg_engine_from_integer64, 1},
+    {"_socreg_engine_design", (DL_FUNC) &_socreg_engine_design, 5},
+    {"_socreg_engine_term_names", (DL_FUNC) &_socreg_engine_term_names, 2},
+    {"_socreg_engine_attach_data", (DL_FUNC) &_socreg_engine_attach_data, 2},
     {"_socreg_engine_least_squares", (DL_FUNC) &_socreg_engine_least_squares, 2},
     {"_socreg_engine_prepare", (DL_FUNC) &_socreg_engine_prepare, 3},
     {"_socreg_engine_reach", (DL_FUNC) &_socreg_engine_reach, 1},
     {"_socreg_engine_maximise", (DL_FUNC) &_socreg_engine_maximise, 4},
-    {"_socreg_engine_invert", (DL_FUNC) &_socreg_engine_invert, 2},
+    {"_socreg_engine_invert", (DL_FUNC) &_socreg_engine_invert, 1},
     {"_socreg_engine_basis_map", (DL_FUNC) &_socreg_engine_basis_map, 1},
     {"_socreg_engine_model_covariance", (DL_FUNC) &_socreg_engine_model_covariance, 2},
+    {"_socreg_engine_screen_formula", (DL_FUNC) &_socreg_engine_screen_formula, 2},
+    {"_socreg_engine_term_variables", (DL_FUNC) &_socreg_engine_term_variables, 1},
     {"_socreg_engine_totals", (DL_FUNC) &_socreg_engine_totals, 4},
     {"_socreg_engine_rows", (DL_FUNC) &_socreg_engine_rows, 5},
     {"_socreg_engine_case_meat", (DL_FUNC) &_socreg_engine_case_meat, 4},
     {"_socreg_engine_instruction_sets", (DL_FUNC) &_socreg_engine_instruction_sets, 0},
-    {"_socreg_engine_cores", (DL_FUNC) &_socreg_engine_cores, 0},
     {"_socreg_engine_fold_text", (DL_FUNC) &_socreg_engine_fold_text, 1},
     {"_socreg_engine_count_bytes", (DL_FUNC) &_socreg_engine_count_bytes, 3},
     {NULL, NULL, 0}

@@ -1,7 +1,5 @@
 #include "bridge.h"
 
-#include <chrono>
-#include <string_view>
 #include <utility>
 
 namespace socreg {
@@ -10,17 +8,6 @@ namespace {
 
 void require(const bool condition, const char* what) {
   if (!condition) Rcpp::stop("socreg's engine was given %s", what);
-}
-
-// A list's element, or NULL: R drops one that is set to NULL. Rcpp's own lookup
-// protects each list anew, which a small fit would feel.
-SEXP element(SEXP list, const std::string_view name) {
-  require(TYPEOF(list) == VECSXP, "something other than a list");
-  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
-  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
-    if (name == CHAR(STRING_ELT(names, i))) return VECTOR_ELT(list, i);
-  }
-  return R_NilValue;
 }
 
 // A contrast matrix, or the level that dummy coding omits (0 for none).
@@ -87,6 +74,15 @@ bool has_same_columns(SEXP a, SEXP b) {
 
 }  // namespace
 
+SEXP element(SEXP list, const std::string_view name) {
+  require(TYPEOF(list) == VECSXP, "something other than a list");
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
+    if (name == CHAR(STRING_ELT(names, i))) return VECTOR_ELT(list, i);
+  }
+  return R_NilValue;
+}
+
 Source view_column(SEXP x, const std::ptrdiff_t from) {
   Source source;
   if (TYPEOF(x) == REALSXP) {
@@ -118,28 +114,6 @@ Variable as_variable(SEXP x, const std::ptrdiff_t size) {
   return variable;
 }
 
-Runtime as_runtime(const Rcpp::List& runtime) {
-  SEXP instructions = runtime["instructions"];
-  SEXP tick = runtime["tick"];
-  // An interrupt or error in R becomes an exception, which stops the threads.
-  const auto poll = [tick] {
-    using Clock = std::chrono::steady_clock;
-    static Clock::time_point last = Clock::now();
-    if (Clock::now() - last < std::chrono::milliseconds(100)) return;
-    Rcpp::unwindProtect([]() -> SEXP {
-      R_CheckUserInterrupt();
-      return R_NilValue;
-    });
-    const Rcpp::Function report(tick);
-    report();
-    last = Clock::now();
-  };
-  return {instructions == R_NilValue
-              ? available_kernels().front()
-              : &find_kernels(Rcpp::as<std::string>(instructions)),
-          runtime["threads"], poll};
-}
-
 Source as_source(SEXP x, const std::ptrdiff_t size, const double absent) {
   if (x != R_NilValue && Rf_xlength(x) != 1) {
     require(Rf_xlength(x) == size, "a vector of the wrong length");
@@ -162,25 +136,25 @@ Rows as_rows(SEXP numbers, const std::ptrdiff_t size) {
   return rows;
 }
 
-Model as_model(const Rcpp::List& model) {
-  const int size = model["size"];
-  const Runtime runtime = as_runtime(model["runtime"]);
+Model as_model(SEXP model) {
+  const int size = Rf_asInteger(element(model, "size"));
+  const Runtime runtime = current_runtime();
   Model result{runtime,
-               &find_family(*runtime.kernels, model["family"]),
+               &find_family(*runtime.kernels, CHAR(Rf_asChar(element(model, "family")))),
                {},
                {},
                as_source(element(model, "weights"), size, 1),
                as_source(element(model, "counts"), size, 1),
                as_rows(element(model, "rows"), size),
-               model["sample_every"]};
-  const Rcpp::List indexes = model["indexes"];
+               Rf_asInteger(element(model, "sample_every"))};
+  const Rcpp::List indexes(element(model, "indexes"));
   for (SEXP index : indexes) {
     result.indexes.push_back(as_index(index, size));
     for (int a = length(result.indexes) - 2; a >= 0; --a) {
       if (has_same_columns(index, indexes[a])) result.indexes.back().twin = a;
     }
   }
-  for (SEXP response : Rcpp::List(model["responses"])) {
+  for (SEXP response : Rcpp::List(element(model, "responses"))) {
     result.responses.push_back(as_source(response, size));
   }
   require((result.family->indexes == 0
@@ -189,6 +163,21 @@ Model as_model(const Rcpp::List& model) {
               length(result.responses) == result.family->responses,
           "a model that does not suit its family");
   return result;
+}
+
+Sparse as_basis_map(SEXP model) {
+  std::vector<Basis> bases;
+  for (SEXP index : Rcpp::List(element(model, "indexes"))) {
+    SEXP basis = element(index, "basis");
+    bases.push_back(
+        basis != R_NilValue
+            ? as_basis(basis, Rf_length(element(basis, "centre")))
+            : as_index(index, Rf_asInteger(element(model, "size"))).design.basis());
+  }
+  std::vector<const Basis*> each;
+  each.reserve(bases.size());
+  for (const Basis& basis : bases) each.push_back(&basis);
+  return joint_map(each);
 }
 
 Request as_request(const std::string& name) {

@@ -73,8 +73,7 @@ Rcpp::List engine_adjust_clusters(const Rcpp::List& model,
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector engine_wishart_df(const Rcpp::List& adjusted,
                                       const Rcpp::NumericMatrix& contrasts,
-                                      const int size,
-                                      const Rcpp::List& runtime) {
+                                      const int size) {
   const Matrix directions = as_matrix(adjusted["directions"]);
   const ClusterLeverages leverages{
       directions, as_vector(adjusted["values"], directions.cols()),
@@ -84,5 +83,5 @@ Rcpp::NumericVector engine_wishart_df(const Rcpp::List& adjusted,
     Rcpp::stop("socreg's engine was given another model's contrasts");
   }
   return wrap_vector(
-      wishart_df(as_runtime(runtime), leverages, as_matrix(contrasts), size));
+      wishart_df(current_runtime(), leverages, as_matrix(contrasts), size));
 }

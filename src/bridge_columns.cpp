@@ -56,24 +56,62 @@ Rcpp::List code_integers(const int* values, const int size, const int most) {
 }  // namespace
 
 // A row for each column: its range, whether it has a missing value, the two
-// halves of its hash, and its checksum.
+// halves of its hash, and its checksum. Sixteen digits cannot hold the `probe`,
+// so it shows whether the table was saved as text.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix engine_digest(const Rcpp::List& columns,
-                                  const Rcpp::List& runtime) {
+Rcpp::NumericMatrix digest(const Rcpp::List& columns) {
   std::vector<DataColumn> views;
   for (SEXP column : columns) {
     views.push_back({view_column(column, 0), Rf_xlength(column)});
   }
   const std::vector<Digest> digests =
-      digest_columns(as_runtime(runtime), views);
-  Matrix table(length(digests), 6);
+      digest_columns(current_runtime(), views);
+  Matrix table(length(digests), 7);
   for (int k = 0; k < length(digests); ++k) {
-    const Digest& digest = digests[k];
-    table.row(k) << digest.lowest, digest.highest,
-        digest.any_missing ? 1.0 : 0.0, static_cast<double>(digest.hash >> 32),
-        static_cast<double>(digest.hash & 0xFFFFFFFFU), digest.checksum;
+    const Digest& found = digests[k];
+    table.row(k) << found.lowest, found.highest, found.any_missing ? 1.0 : 0.0,
+        static_cast<double>(found.hash >> 32),
+        static_cast<double>(found.hash & 0xFFFFFFFFU), found.checksum,
+        0.30000000000000004;
   }
-  return wrap_matrix(table);
+  Rcpp::NumericMatrix out = wrap_matrix(table);
+  out.attr("dimnames") = Rcpp::List::create(
+      Rf_getAttrib(columns, R_NamesSymbol),
+      Rcpp::CharacterVector{"lowest", "highest", "missing", "hash_high",
+                            "hash_low", "checksum", "probe"});
+  return out;
+}
+
+// The positions of the columns that are of a kind. R would take a call to ask
+// about each. Those that are "irregular" are anything but bare numbers or
+// TRUE/FALSE values, and a "category" is a factor or such values. Expressions
+// are "computed" unless they are names.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> engine_which(const Rcpp::List& columns,
+                              const std::string& kind) {
+  using Test = bool (*)(SEXP);
+  static const std::map<std::string, Test> tests = {
+      {"irregular",
+       [](SEXP x) {
+         return Rf_isObject(x) != FALSE || Rf_isNumeric(x) == FALSE ||
+                Rf_isArray(x) != FALSE;
+       }},
+      {"computed", [](SEXP x) { return TYPEOF(x) != SYMSXP; }},
+      {"factor", [](SEXP x) { return Rf_isFactor(x) != FALSE; }},
+      {"category",
+       [](SEXP x) {
+         return Rf_isFactor(x) != FALSE ||
+                (Rf_isLogical(x) != FALSE && Rf_isArray(x) == FALSE);
+       }},
+      {"labelled", [](SEXP x) {
+         return Rf_getAttrib(x, Rf_install("labels")) != R_NilValue;
+       }}};
+  const Test test = tests.at(kind);
+  std::vector<int> positions;
+  for (int k = 0; k < columns.size(); ++k) {
+    if (test(VECTOR_ELT(columns, k))) positions.push_back(k + 1);
+  }
+  return positions;
 }
 
 // The halves of the hash that fits of format 1 hold, to check them on opening.
@@ -98,7 +136,7 @@ Rcpp::NumericVector engine_first_format_hash(SEXP x) {
 // The data rows that are complete, and the positions among `rows` of the rest.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List engine_complete_rows(const Rcpp::List& columns, SEXP rows,
-                                const int size, const Rcpp::List& runtime) {
+                                const int size) {
   std::vector<Source> sources;
   for (SEXP column : columns) {
     const Variable variable = as_variable(column, size);
@@ -107,7 +145,7 @@ Rcpp::List engine_complete_rows(const Rcpp::List& columns, SEXP rows,
   }
   const Rows used = as_rows(rows, size);
   const std::vector<char> missing =
-      mark_missing(as_runtime(runtime), sources, used);
+      mark_missing(current_runtime(), sources, used);
   const std::ptrdiff_t complete = std::count(missing.begin(), missing.end(), 0);
   Rcpp::IntegerVector kept = Rcpp::no_init(complete);
   Rcpp::IntegerVector dropped = Rcpp::no_init(used.count - complete);

@@ -105,8 +105,8 @@ Rcpp::List engine_maximise(const Rcpp::List& model,
 
 // The inverse of a positive definite matrix, or NULL if it is not one.
 // [[Rcpp::export(rng = false)]]
-SEXP engine_invert(const Rcpp::NumericMatrix& x, const Rcpp::List& runtime) {
-  const Runtime host = as_runtime(runtime);
+SEXP engine_invert(const Rcpp::NumericMatrix& x) {
+  const Runtime host = current_runtime();
   const Factor factor = factorise(host, as_square(x, x.nrow()));
   if (!factor.is_complete()) return R_NilValue;
   return wrap_matrix(factor.inverse(host));
@@ -115,13 +115,13 @@ SEXP engine_invert(const Rcpp::NumericMatrix& x, const Rcpp::List& runtime) {
 // The matrix that maps working parameters to coefficients.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix engine_basis_map(const Rcpp::List& model) {
-  return wrap_matrix(as_model(model).to_model());
+  return wrap_matrix(as_basis_map(model));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix engine_model_covariance(
     const Rcpp::List& model, const Rcpp::NumericMatrix& working) {
-  const Sparse map = as_model(model).to_model();
+  const Sparse map = as_basis_map(model);
   const Matrix half = map * as_square(working, map.cols());
   const Matrix whole = half * map.transpose();
   return wrap_matrix(whole.selfadjointView<Eigen::Lower>());

@@ -1,6 +1,4 @@
 // R's entry points to single passes over a model.
-#include <thread>
-
 #include "bridge.h"
 #include "pass/row_values.h"
 #include "pass/sandwich.h"
@@ -61,18 +59,4 @@ Rcpp::List engine_case_meat(const Rcpp::List& model,
                 as_square(bread, source.parameters()), any_pinned);
   return Rcpp::List::create(Named("meat") = wrap_matrix(meat),
                             Named("any_pinned") = any_pinned);
-}
-
-// [[Rcpp::export(rng = false)]]
-std::vector<std::string> engine_instruction_sets() {
-  std::vector<std::string> names;
-  for (const Kernels* kernels : available_kernels()) {
-    names.emplace_back(kernels->name);
-  }
-  return names;
-}
-
-// [[Rcpp::export(rng = false)]]
-int engine_cores() {
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }

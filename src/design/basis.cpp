@@ -49,4 +49,29 @@ Vector Basis::to_working(Vector coefficients) const {
   return working;
 }
 
+Sparse joint_map(const std::vector<const Basis*>& bases) {
+  if (bases.size() == 1) return bases[0]->to_model();
+  Entries entries;
+  int first_row = 0;
+  int first = 0;
+  for (const Basis* basis : bases) {
+    const Sparse map = basis->to_model();
+    for (int j = 0; j < map.cols(); ++j) {
+      for (Sparse::InnerIterator entry(map, j); entry; ++entry) {
+        entries.emplace_back(first_row + static_cast<int>(entry.row()),
+                             first + j, entry.value());
+      }
+    }
+    if (basis != bases[0] && bases[0]->floats) {
+      const Vector shift = bases[0]->shift();
+      for (int j = 0; j < length(shift); ++j) {
+        entries.emplace_back(first_row, j, shift[j]);
+      }
+    }
+    first_row += length(basis->centre);
+    first += basis->rank();
+  }
+  return sparse_from(first_row, first, entries);
+}
+
 }  // namespace socreg

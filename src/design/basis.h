@@ -41,4 +41,7 @@ struct Basis {
   Vector to_working(Vector coefficients) const;
 };
 
+// The same map for several indexes, whose parameters follow one another.
+Sparse joint_map(const std::vector<const Basis*>& bases);
+
 }  // namespace socreg

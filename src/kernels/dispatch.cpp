@@ -28,13 +28,6 @@ const std::vector<const Kernels*>& available_kernels() {
   return tables;
 }
 
-const Kernels& find_kernels(const std::string& name) {
-  for (const Kernels* table : available_kernels()) {
-    if (name == table->name) return *table;
-  }
-  throw std::invalid_argument("this processor has no instruction set " + name);
-}
-
 const Family& find_family(const Kernels& kernels, const std::string& name) {
   for (int i = 0; i < kernels.family_count; ++i) {
     if (name == kernels.families[i].name) return kernels.families[i];

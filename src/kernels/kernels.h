@@ -91,8 +91,7 @@ struct Kernels {
 // The tables that this processor can run, fastest first.
 const std::vector<const Kernels*>& available_kernels();
 
-// These throw std::invalid_argument for an unknown name.
-const Kernels& find_kernels(const std::string& name);
+// Throws std::invalid_argument for an unknown name.
 const Family& find_family(const Kernels& kernels, const std::string& name);
 
 }  // namespace socreg

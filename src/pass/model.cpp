@@ -9,26 +9,10 @@ int Model::first_parameter(const int index) const {
 }
 
 Sparse Model::to_model() const {
-  Entries entries;
-  int first_row = 0;
-  for (int a = 0; a < length(indexes); ++a) {
-    const Sparse map = design(a).basis().to_model();
-    const int first = first_parameter(a);
-    for (int j = 0; j < map.cols(); ++j) {
-      for (Sparse::InnerIterator entry(map, j); entry; ++entry) {
-        entries.emplace_back(first_row + static_cast<int>(entry.row()),
-                             first + j, entry.value());
-      }
-    }
-    if (a > 0 && design(0).basis().floats) {
-      const Vector shift = design(0).basis().shift();
-      for (int j = 0; j < length(shift); ++j) {
-        entries.emplace_back(first_row, j, shift[j]);
-      }
-    }
-    first_row += design(a).model_columns();
-  }
-  return sparse_from(first_row, parameters(), entries);
+  std::vector<const Basis*> bases;
+  bases.reserve(indexes.size());
+  for (const Index& index : indexes) bases.push_back(&index.design.basis());
+  return joint_map(bases);
 }
 
 Vector Model::to_working(const Vector& coefficients) const {

@@ -5,7 +5,7 @@ family_rows <- function(family, index, y, wanted, request = "observed", log_alph
   if (family == "scobit") indexes[[2]] <- list(terms = list(), offset = log_alpha)
   model <- list(
     family = family, indexes = indexes, responses = list(y), size = size,
-    sample_every = 1L, runtime = engine_runtime()
+    sample_every = 1L
   )
   as.matrix(row_values(model, numeric(), wanted, request))
 }

@@ -1,7 +1,7 @@
 # A family's results at a matrix of indexes.
 limited_rows <- function(case, index, y, wanted, request = "observed") {
   model <- list(
-    family = case$family, size = nrow(index), sample_every = 1L, runtime = engine_runtime(),
+    family = case$family, size = nrow(index), sample_every = 1L,
     indexes = lapply(asplit(index, 2), function(x) list(terms = list(), offset = as.vector(x))),
     responses = c(list(y), case$limits)
   )
@@ -24,7 +24,7 @@ log_tobit <- function(mean, sd, y, left, right) {
 
 count_case <- function(distribution, zeros, log_theta = NULL) {
   list(
-    family = describe(count_name(distribution, zeros))$family,
+    family = descriptions[[count_name(distribution, zeros)]]$family,
     ys = c(if (zeros != "truncated") 0, 1, 5, 16, 17, 400, 5000),
     others = c(if (zeros %in% c("inflated", "hurdle")) NA, log_theta), range = c(-25, 6),
     requests = c("mean", "conditional"), exact = function(i, y) {

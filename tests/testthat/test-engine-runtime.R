@@ -41,9 +41,11 @@ test_that("large fits, which start from subsamples, match base R", {
 test_that("an R error raised during a pass stops the threads and leaves R sound", {
   fit <- fit_logit(event ~ x + z, large)
   model <- engine_model(fit)
-  model$runtime$tick <- function() stop("enough")
   Sys.sleep(0.15)
-  expect_error(engine_totals(model, coef(fit), "observed", TRUE), "enough")
+  expect_error(with_progress("Fitting", {
+    runtime_state$task$began <- "spoilt"
+    engine_totals(model, coef(fit), "observed", TRUE)
+  }))
   expect_identical(coef(fit_logit(event ~ x + z, large)), coef(fit))
 })
 
@@ -72,4 +74,6 @@ test_that("a fit leaves the data, the options and the random seed alone", {
 test_that("bad options are named", {
   withr::local_options(socreg.threads = "many")
   expect_error(fit_ols(happiness ~ years, marriages), "socreg.threads", class = "socreg_error")
+  withr::local_options(socreg.threads = 1, socreg.instructions = "abacus")
+  expect_error(fit_ols(happiness ~ years, marriages), "baseline", class = "socreg_error")
 })
