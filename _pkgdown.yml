@@ -49,6 +49,7 @@ reference:
     contents:
       - adjusted_means
       - partial_effects
+      - coef.socreg_table
       - chow_test
       - plot_effect
   - title: "Chapter 5: nonlinear relationships"

@@ -37,6 +37,10 @@ engine_tally <- function(x, weights, rows, size) {
     .Call(`_socreg_engine_tally`, x, weights, rows, size)
 }
 
+engine_is_sound <- function(factor) {
+    .Call(`_socreg_engine_is_sound`, factor)
+}
+
 engine_used_codes <- function(codes, levels, rows) {
     .Call(`_socreg_engine_used_codes`, codes, levels, rows)
 }
@@ -89,8 +93,12 @@ engine_model_covariance <- function(model, working) {
     .Call(`_socreg_engine_model_covariance`, model, working)
 }
 
-engine_screen_formula <- function(right, dot) {
-    .Call(`_socreg_engine_screen_formula`, right, dot)
+engine_screen_formula <- function(formula, dot) {
+    .Call(`_socreg_engine_screen_formula`, formula, dot)
+}
+
+removed_variables <- function(terms) {
+    .Call(`_socreg_removed_variables`, terms)
 }
 
 engine_term_variables <- function(terms) {
@@ -111,6 +119,10 @@ engine_case_meat <- function(model, coefficients, leverage_power, bread) {
 
 engine_instruction_sets <- function() {
     .Call(`_socreg_engine_instruction_sets`)
+}
+
+is_blank <- function(text) {
+    .Call(`_socreg_is_blank`, text)
 }
 
 engine_fold_text <- function(text) {

@@ -32,10 +32,10 @@ check_dots <- function(.owner, ...) {
 #' @param name String: the argument's name.
 #' @noRd
 check_choice <- function(value, choices, name = deparse(substitute(value))) {
-  if (identical(value, choices)) {
+  is_string <- is.character(value) && length(value) == 1
+  if (!is_string && identical(value, choices)) {
     return(choices[1])
   }
-  is_string <- rlang::is_string(value)
   found <- if (is_string) pmatch(value, choices) else NA
   if (is.na(found)) {
     abort(
@@ -50,7 +50,7 @@ check_choice <- function(value, choices, name = deparse(substitute(value))) {
 #' @inheritParams check_choice
 #' @noRd
 check_flag <- function(value, name = deparse(substitute(value))) {
-  if (!rlang::is_bool(value)) {
+  if (!is.logical(value) || length(value) != 1 || is.na(value)) {
     abort("bad_argument", "{.arg {name}} must be TRUE or FALSE.")
   }
   value
@@ -82,7 +82,7 @@ check_number <- function(value, lowest = -Inf, highest = Inf, whole = FALSE,
 #' @param level The user's value.
 #' @noRd
 check_level <- function(level) {
-  if (!is.numeric(level) || !isTRUE(level > 0 & level < 1)) {
+  if (!is.numeric(level) || length(level) != 1 || is.na(level) || level <= 0 || level >= 1) {
     abort(
       "bad_argument",
       "{.arg level} must be one number between 0 and 1, such as 0.95."

@@ -26,10 +26,7 @@ with_progress <- function(label, code, total = NA) {
   if (!is.null(runtime_state$task)) {
     return(code)
   }
-  runtime_state$task <- list(
-    label = label, total = total, done = 0, began = proc.time()[[3]],
-    owner = environment()
-  )
+  runtime_state$task <- list(label = label, total = total, done = 0, owner = environment())
   on.exit(runtime_state$task <- NULL)
   code
 }
@@ -44,6 +41,7 @@ progress_tick <- function(steps = 0) {
   }
   task$done <- task$done + steps
   now <- proc.time()[[3]]
+  task$began <- task$began %||% now
   if (now - task$began >= 2 && now - (task$shown %||% 0) >= 0.2) {
     # cli closes the bar when its owner, with_progress(), returns.
     task$bar <- task$bar %||% cli::cli_progress_bar(

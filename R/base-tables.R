@@ -5,13 +5,27 @@
 #' @param class String: its own class.
 #' @param heading,notes Character vectors of paragraphs.
 #' @param ... Further attributes.
+#' @param estimates Result of `new_estimates()` with one for each row, or `NULL`.
 #' @noRd
-new_table <- function(data, class, heading, notes = NULL, ...) {
+new_table <- function(data, class, heading, notes = NULL, ..., estimates = NULL) {
   rownames(data) <- NULL
+  if (!is.null(estimates)) estimates$labels <- estimate_labels(data)
   structure(
     data,
-    heading = heading, notes = notes, ..., class = c(class, "socreg_table", "data.frame")
+    heading = heading, notes = notes, ..., estimates = estimates,
+    class = c(class, "socreg_table", "data.frame")
   )
+}
+
+#' A name for each row of a table, from the columns that stand before its estimates
+#' @param table Data frame.
+#' @noRd
+estimate_labels <- function(table) {
+  labels <- unclass(table)[seq_len(match("estimate", names(table), 1) - 1)]
+  is_set <- !names(labels) %in% c("term", "contrast", "category", "part", "kind")
+  labels[is_set] <- Map(paste, names(labels)[is_set], "=", labels[is_set])
+  if (length(labels) == 0) labels <- list(rep("mean", nrow(table)))
+  do.call(paste, c(unname(labels), sep = ", "))
 }
 
 #' Estimates with their tests and intervals, in broom's column names
@@ -20,7 +34,7 @@ new_table <- function(data, class, heading, notes = NULL, ...) {
 #' @param level Number, or `NULL` for no intervals.
 #' @param shows_df Logical: add a column for them?
 #' @noRd
-estimate_table <- function(estimate, error, df, level = NULL, shows_df = FALSE) {
+inference_table <- function(estimate, error, df, level = NULL, shows_df = FALSE) {
   estimate <- unname(estimate)
   error <- unname(error)
   statistic <- ifelse(error > 0, estimate / error, NA)
@@ -50,7 +64,7 @@ wald_interval <- function(estimate, error, level, df) {
 #' @noRd
 two_sided_p <- function(statistic, df) {
   df[df <= 0] <- NaN
-  2 * stats::pt(-abs(statistic), df)
+  2 * pt(-abs(statistic), df)
 }
 
 #' A test with its p-value: F if it has two df, and chi-squared if one
@@ -59,13 +73,13 @@ two_sided_p <- function(statistic, df) {
 #' @param df Numeric vector.
 #' @noRd
 test_result <- function(name, statistic, df) {
-  statistic <- if (isTRUE(all(df > 0))) max(0, statistic) else NA_real_
+  statistic <- if (!anyNA(df) && all(df > 0)) max(0, statistic) else NA_real_
   p <- if (length(df) == 2) {
     stats::pf(statistic, df[1], df[2], lower.tail = FALSE)
   } else {
     stats::pchisq(statistic, df, lower.tail = FALSE)
   }
-  list(name = name, statistic = statistic, df = unname(df), p.value = p)
+  list(name = name, statistic = statistic, df = as.vector(df), p.value = p)
 }
 
 #' A likelihood-ratio test in which one parameter's null value is on its boundary

@@ -267,34 +267,6 @@ known_rows <- function(scenario, target) {
   scenario
 }
 
-#' Some results of `average_prediction()` as `estimates` and `gradients`
-#' @param fit A fit.
-#' @param results List of numeric vectors, or of matrices with a row for each.
-#' @noRd
-settle_results <- function(fit, results) {
-  results <- do.call(rbind, results)
-  own <- seq_len(1 + nrow(fit$solution$bread))
-  if (ncol(results) > length(own)) {
-    has_drift <- abs(results[, -own, drop = FALSE]) > open_directions(fit)$tolerance
-    results[rowSums(has_drift, na.rm = TRUE) > 0, ] <- NA
-  }
-  list(estimates = results[, 1], gradients = results[, own[-1], drop = FALSE])
-}
-
-#' A table of estimates from a list of `average_prediction()`s
-#' @param fit A fit.
-#' @param results List of numeric vectors.
-#' @param level Number.
-#' @noRd
-delta_table <- function(fit, results, level) {
-  found <- settle_results(fit, results)
-  table <- estimate_table(
-    found$estimates, delta_errors(fit, found$gradients), contrast_df(fit, found$gradients), level,
-    !is.null(fit$variance$few)
-  )
-  if (can(fit, "inference")) table else table[1:2]
-}
-
 #' How the other predictors were treated, for a note
 #' @param others String.
 #' @param foci List from `list_foci()`.

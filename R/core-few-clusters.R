@@ -115,7 +115,7 @@ with_coefficient_df <- function(variance, fit) {
 }
 
 #' The degrees of freedom of some contrasts: one number for them all, unless under CR2
-#' @param fit A fit.
+#' @param fit A fit, or estimates.
 #' @inheritParams contrast_covariance
 #' @param size Integer: how many consecutive contrasts are tested together.
 #' @noRd

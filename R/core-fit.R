@@ -115,8 +115,9 @@ set_coefficients <- function(fit, solution) {
   coefficients[kept] <- solution[kept]
   names(coefficients) <- coefficient_names(fit)
   fit$coefficients <- coefficients
-  rank <- length(kept)
-  fit$solution[c("finite", "rank", "df.residual")] <- list(solution, rank, fit$frame$n - rank)
+  fit$solution$finite <- solution
+  fit$solution$rank <- length(kept)
+  fit$solution$df.residual <- fit$frame$n - length(kept)
   fit
 }
 

@@ -122,7 +122,7 @@ logLik.socreg_fit <- function(object, ...) {
 normal_likelihood <- function(fit, error_squares) {
   n <- fit$frame$n
   value <- -n / 2 * (log(2 * pi * error_squares / n) + 1)
-  if (identical(fit$frame$weight_type, "precision")) {
+  if (weighs_as(fit$frame, "precision")) {
     frame <- check_unchanged(fit)$frame
     logs <- log(row_precisions(frame)) * (take_rows(frame$counts, frame$rows) %||% 1)
     value <- value + sum(logs[is.finite(logs)]) / 2

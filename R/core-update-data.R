@@ -115,7 +115,7 @@ reproduces <- function(fit, name, expression, data, env) {
 #' @noRd
 has_fitted_weights <- function(now, own, frame) {
   rows <- if (!is.null(frame$trials)) which(frame$trials > 0)
-  if (identical(frame$weight_type, "sampling") && length(now) == source_size(frame)) {
+  if (weighs_as(frame, "sampling") && length(now) == source_size(frame)) {
     top <- which.max(own)
     now <- now * (own[top] / take_rows(now, frame$origin$rows)[top])
   }

@@ -19,7 +19,7 @@ upgrade_fit <- function(fit) {
     control = old$control %||% read_control(NULL), vcov = old$variance_type, terms = old$terms,
     na.action = old$na.action, contrasts = old$contrasts, arguments = old$settings
   )
-  if (identical(old$frame$weight_type, "precision") && is.null(old$weighting)) {
+  if (weighs_as(old$frame, "precision") && is.null(old$weighting)) {
     spec$arguments$weight_type <- "precision"
   }
   frame <- old$frame

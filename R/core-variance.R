@@ -166,7 +166,7 @@ row_products <- function(a, b) {
 }
 
 #' Standard errors by the delta method
-#' @param fit A fit.
+#' @param fit A fit, or estimates.
 #' @inheritParams contrast_covariance
 #' @noRd
 delta_errors <- function(fit, gradients) {
@@ -174,7 +174,7 @@ delta_errors <- function(fit, gradients) {
 }
 
 #' The standard errors of some contrasts, NA where the fit's variance gives none
-#' @param fit A fit.
+#' @param fit A fit, or estimates.
 #' @param variances Function of a working covariance that gives the contrasts' variances.
 #' @noRd
 variance_roots <- function(fit, variances) {

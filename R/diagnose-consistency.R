@@ -153,7 +153,7 @@ link_test <- function(fit) {
     "the square of x'b adds nothing",
     table = cbind(
       term = names(fit$coefficients),
-      estimate_table(fit$coefficients, standard_errors(fit), coefficient_df(fit))
+      inference_table(fit$coefficients, standard_errors(fit), coefficient_df(fit))
     )[seq_along(fit_design(fit)$names), ],
     titles = inference_titles(fit, 0.95), notes = variance_note(fit)
   )

@@ -229,7 +229,7 @@ read_sources <- function(read, variables, env) {
 #' @param frame A frame.
 #' @noRd
 offset_argument <- function(frame) {
-  which(names(frame$variables) == "(offset)")
+  seq_along(frame$variables)[names(frame$variables) == "(offset)"]
 }
 
 #' The positions of the limits that differ by row among a frame's variables

@@ -17,25 +17,25 @@ read_request <- function(fitter, call, env, caller) {
   if (is.symbol(call$data)) {
     withCallingHandlers(env$data, error = function(e) abort_unknown_data(call$data))
   }
-  request <- mget(
-    c("formula", "data", "na.action", "contrasts", "weight_type", "cluster", "vcov"),
-    envir = env
+  request <- list(
+    formula = env$formula, data = env$data, na.action = env$na.action, contrasts = env$contrasts,
+    weight_type = env$weight_type, cluster = env$cluster, vcov = env$vcov, caller = caller
   )
-  request$caller <- caller
   given <- names(call)
-  for (name in given[given %in% row_arguments]) {
+  is_row_argument <- given %in% row_arguments
+  for (name in given[is_row_argument]) {
     # A quosure remembers where it was typed, even through a wrapper's dots.
     quosure <- eval(as.call(list(rlang::enquo0, as.name(name))), env)
     request[[name]] <- quosure
     call[name] <- list(rlang::quo_get_expr(quosure))
   }
   call[[1]] <- as.name(fitter)
-  request$call <- restore_inlined(strip_call(call), attr(request$data, "socreg_fitted", TRUE)$call)
+  request$call <- strip_call(call, attr(request$data, "socreg_fitted", TRUE)$call)
   if (!is.null(request$weight_type)) {
     request$weight_type <- check_choice(request$weight_type, weight_types, "weight_type")
   }
   # update() needs these values, as the names that held them may since have changed.
-  typed <- given[!given %in% c("", "formula", "data", "cluster", row_arguments)]
+  typed <- given[!is_row_argument & !given %in% c("", "formula", "data", "cluster")]
   if (length(typed) > 0) {
     values <- mget(typed, envir = env)
     is_formula <- vapply(values, inherits, NA, "formula")
@@ -65,8 +65,10 @@ is_setting <- function(x) {
 
 #' A call without the data and environments that `do.call()` inlines in it
 #' @param call A fitter's matched call.
+#' @param earlier Named list: what an earlier call had in place of the values that
+#'   `update()` has written into this one.
 #' @noRd
-strip_call <- function(call) {
+strip_call <- function(call, earlier = NULL) {
   for (name in names(call)[-1]) {
     value <- call[[name]]
     if (is.symbol(value)) next
@@ -74,14 +76,6 @@ strip_call <- function(call) {
       call[name] <- list(strip_inlined(value))
     }
   }
-  call
-}
-
-#' A call that names what `update()` had to pass as values
-#' @param call A stripped call.
-#' @param earlier List of the updated fit's arguments that still hold, or `NULL`.
-#' @noRd
-restore_inlined <- function(call, earlier) {
   for (name in names(earlier)) call[name] <- earlier[name]
   call
 }

@@ -37,18 +37,6 @@ abort_identifier <- function(name, count) {
   )
 }
 
-#' Which strings are empty or all spaces?
-#' @param x Character vector.
-#' @noRd
-is_blank <- function(x) {
-  x <- engine_fold_text(as.character(x))
-  is_blank <- !nzchar(x)
-  # The no-break space, whose first byte this is, is also blank.
-  odd <- engine_count_bytes(x, 0xc2, 0xc2) > 0
-  if (any(odd)) is_blank[odd] <- grepl("^(\\xc2\\xa0)+$", x[odd], perl = TRUE, useBytes = TRUE)
-  is_blank
-}
-
 #' A factor with only some of its levels, and NA for the others
 #' @param x Factor.
 #' @param keep Logical vector with an element for each level.
@@ -120,8 +108,8 @@ missing_pattern <- paste0(
 #' @noRd
 check_not_numbers <- function(values, name, is_text) {
   digits <- engine_count_bytes(values, 0x30, 0x39)
-  is_coded <- !is_text && all(digits == nchar(values, "bytes", keepNA = FALSE))
-  if (sum(digits > 0) < 2 || is_coded) {
+  # A factor of plain codes was made on purpose.
+  if (sum(digits > 0) < 2 || (!is_text && all(digits == nchar(values, "bytes", keepNA = FALSE)))) {
     return(invisible())
   }
   matches <- function(pattern) {
@@ -184,9 +172,9 @@ abort_numbers_as_text <- function(name, offending, numerals) {
 #' @param name String.
 #' @noRd
 check_spellings <- function(levels, name) {
-  key <- levels <- levels[validEnc(levels) & !is.na(levels)]
+  key <- levels <- levels[!is.na(levels)]
   if (any(engine_count_bytes(levels, 0x80, 0xff) > 0)) {
-    levels <- levels[utf8::utf8_valid(levels)]
+    levels <- levels[validEnc(levels) & utf8::utf8_valid(levels)]
     key <- tolower(utf8::utf8_normalize(levels, TRUE, TRUE, TRUE, TRUE))
   }
   key <- engine_fold_text(key)

@@ -36,7 +36,7 @@ check_group <- function(x, name, frame) {
   missing <- !stats::complete.cases(used)
   if (is.character(x) || is.factor(x)) {
     distinct <- unique(used)
-    blank <- distinct[is_blank(distinct)]
+    blank <- distinct[is_blank(as.character(distinct))]
     if (length(blank) > 0) missing <- missing | used %in% blank
   }
   if (any(missing)) {

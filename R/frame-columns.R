@@ -79,9 +79,7 @@ restore_labels <- function(x) {
 #' @inheritParams clean_column
 #' @noRd
 check_factor <- function(x, name) {
-  range <- if (typeof(x) == "integer") digest(list(x))
-  levels <- attr(x, "levels")
-  if (is.null(range) || !is.character(levels) || range[1] < 1 || range[2] > length(levels)) {
+  if (!engine_is_sound(x)) {
     abort(
       "bad_variable",
       "The factor {.var {name}} is damaged: some of its codes have no level.",

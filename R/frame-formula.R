@@ -49,7 +49,7 @@ read_terms <- function(formula, data) {
 read_terms_only <- function(formula, data) {
   found <- screen_formula(formula, length(data) - 1)
   withCallingHandlers(
-    stats::terms.formula(formula, data = if (found$has_dot && is.list(data)) data),
+    terms.formula(formula, data = if (found$has_dot && is.list(data)) data),
     error = function(e) {
       abort("bad_formula", "The formula cannot be read.", x = "{conditionMessage(e)}")
     }
@@ -62,8 +62,7 @@ read_terms_only <- function(formula, data) {
 #' @return What src/bridge_formula.cpp found.
 #' @noRd
 screen_formula <- function(formula, dot = 1) {
-  formula <- unclass(formula)
-  found <- engine_screen_formula(formula[[length(formula)]], dot)
+  found <- engine_screen_formula(formula, dot)
   if (found$terms > most_columns) {
     abort(
       "too_many_columns",
@@ -82,17 +81,6 @@ screen_formula <- function(formula, dot = 1) {
     )
   }
   found
-}
-
-#' Positions of variables that the formula only removes, as in `y ~ . - id`
-#' @param terms A terms object.
-#' @noRd
-removed_variables <- function(terms) {
-  factors <- attr(terms, "factors")
-  count <- length(attr(terms, "variables")) - 1
-  uses <- if (length(factors) > 0) factors %*% rep(1, dim(factors)[2]) else numeric(count)
-  uses[c(1, attr(terms, "offset"))] <- 1
-  seq_len(count)[uses == 0]
 }
 
 #' Terms that no longer need some of their variables

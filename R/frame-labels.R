@@ -72,9 +72,17 @@ level_labels <- function(frame, position, levels = category_levels(frame$variabl
   if (!is.symbol(recipe) || !is.factor(frame$variables[[position]])) {
     return(NULL)
   }
-  labels <- attr(frame_inputs(frame, position)[[as.character(recipe)]], "labels", TRUE)
-  found <- names(labels)[match(levels, labels)]
+  found <- labels_of(frame_inputs(frame, position)[[as.character(recipe)]], levels)
   if (!all(is.na(found))) found
+}
+
+#' The labels of some of a column's values: NA for one that has none, or `NULL` if it has no labels
+#' @param x Vector.
+#' @param values Vector.
+#' @noRd
+labels_of <- function(x, values) {
+  labels <- attr(x, "labels", TRUE)
+  names(labels)[match(values, labels)]
 }
 
 #' Levels as their labels, where they have them

@@ -8,7 +8,7 @@ settle_levels <- function(frame) {
     frame <- replace_variable(frame, 1, hide_unused_levels(frame$variables[[1]]))
   }
   factors <- engine_which(frame$variables[-1], "factor") + 1L
-  if (length(factors) > 0 && !identical(frame$weight_type, "precision") &&
+  if (length(factors) > 0 && !weighs_as(frame, "precision") &&
     frame$n_rows < length(used_rows(frame))) {
     frame <- drop_weightless_levels(frame, factors)
   }

@@ -87,9 +87,8 @@ code_binary_outcome <- function(frame, event) {
 code_event <- function(frame, values, event) {
   y <- frame$variables[[1]]
   name <- names(frame$variables)[1]
-  labels <- attr(y, "labels", TRUE)
   is_factor <- is.factor(y)
-  labels <- if (!is_factor && !is.null(labels)) names(labels)[match(values, labels)]
+  labels <- if (!is_factor) labels_of(y, values)
   shown <- if (is_factor) encodeString(values, quote = "\"") else as.character(values)
   labelled <- !is.na(labels)
   if (any(labelled)) shown[labelled] <- paste0(shown[labelled], " (", labels[labelled], ")")
@@ -232,7 +231,7 @@ split_trials <- function(frame) {
   twice <- rep(rows, each = 2)
   share <- rbind(row_response(frame), 1 - row_response(frame))
   weights <- frame$weights[twice] * as.vector(share)
-  if (identical(frame$weight_type, "sampling")) {
+  if (weighs_as(frame, "sampling")) {
     frame$counts <- frame$trials[twice] * as.vector(share)
   } else {
     frame$weight_type <- "frequency"

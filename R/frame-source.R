@@ -26,12 +26,11 @@ data_source <- function(request, terms) {
 #' @param env Environment from which to look.
 #' @noRd
 binding_home <- function(name, env) {
-  while (!identical(env, emptyenv())) {
-    if (exists(name, env, inherits = FALSE)) {
-      return(env)
-    }
-    env <- parent.env(env)
+  if (!exists(name, envir = env)) {
+    return(NULL)
   }
+  while (!exists(name, envir = env, inherits = FALSE)) env <- parent.env(env)
+  env
 }
 
 #' A name's value, or `NULL` if getting it would run another function's argument

@@ -130,7 +130,7 @@ default_weight_type <- function(frame, request, found, is_linear) {
 #' @param frame A frame.
 #' @noRd
 frame_counts <- function(frame) {
-  if (identical(frame$weight_type, "frequency")) frame$weights else frame$counts %||% frame$trials
+  if (weighs_as(frame, "frequency")) frame$weights else frame$counts %||% frame$trials
 }
 
 #' How much of the sample each row is, leaving its precision aside, or `NULL`
@@ -138,7 +138,7 @@ frame_counts <- function(frame) {
 #' @param frame A frame.
 #' @noRd
 case_weights <- function(frame) {
-  if (!identical(frame$weight_type, "precision")) {
+  if (!weighs_as(frame, "precision")) {
     frame$weights
   } else if (!is.null(frame$counts) || frame$n_rows < length(used_rows(frame))) {
     (frame$weights > 0) * (frame$counts %||% 1)
@@ -149,7 +149,7 @@ case_weights <- function(frame) {
 #' @param frame A frame.
 #' @noRd
 row_precisions <- function(frame) {
-  if (!identical(frame$weight_type, "precision")) {
+  if (!weighs_as(frame, "precision")) {
     return(1)
   }
   row_weights(frame) / pmax(take_rows(frame$counts, frame$rows) %||% 1, 1)
@@ -164,7 +164,7 @@ add_precisions <- function(frame, precisions) {
     weights = frame$weights, weight_type = frame$weight_type, counts = frame$counts
   )
   weights <- (frame$weights %||% 1) * over_data_rows(precisions, frame)
-  if (!identical(frame$weight_type, "sampling")) {
+  if (!weighs_as(frame, "sampling")) {
     frame$counts <- rlang::duplicate(frame_counts(frame))
     frame$weight_type <- "precision"
   }
@@ -198,7 +198,7 @@ count_cases <- function(frame) {
   }
   frame$n_rows <- as.integer(found$rows)
   frame$total_weight <- found$weight
-  frame$n <- if (identical(frame$weight_type, "frequency")) {
+  frame$n <- if (weighs_as(frame, "frequency")) {
     round(found$weight)
   } else if (!is.null(frame_counts(frame))) {
     round(tally(frame, frame_counts(frame), weights = frame$weights > 0)$total)
@@ -212,7 +212,15 @@ count_cases <- function(frame) {
 #' @param fit A fit.
 #' @noRd
 has_sampling_weights <- function(fit) {
-  identical(fit$frame$weight_type, "sampling")
+  weighs_as(fit$frame, "sampling")
+}
+
+#' Are a frame's weights of a type?
+#' @param frame A frame.
+#' @param type String: one of `weight_types`.
+#' @noRd
+weighs_as <- function(frame, type) {
+  !is.null(frame$weight_type) && frame$weight_type == type
 }
 
 #' The factor that puts weighted sums on the scale of the sample. It is 1 unless

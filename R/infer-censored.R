@@ -31,33 +31,36 @@ mcdonald_moffitt <- function(fit, variables = NULL, at = NULL, level = 0.95) {
   }
   scenario <- set_values(base_scenario(fit, "means"), fit, foci, grid)
   inside <- average_prediction(fit, scenario, new_target(0, "selection"))
-  tables <- lapply(names, function(name) {
+  parts <- lapply(names, function(name) {
     effects <- function(request) {
       focus_effects(fit, scenario, foci, name, NULL, new_target(0, request))
     }
-    totals <- effects("mean")
-    parts <- do.call(c, unname(Map(function(total, within) {
+    Map(function(total, within) {
       intensive <- c(inside[1] * within[1], inside[1] * within[-1] + within[1] * inside[-1])
-      list(intensive, total - intensive, total)
-    }, totals, effects("conditional"))))
-    table <- delta_table(fit, parts, level)
+      rbind(intensive, total - intensive, total)
+    }, effects("mean"), effects("conditional"))
+  })
+  terms <- rep(names, 3 * lengths(parts))
+  parts <- do.call(c, parts)
+  estimates <- new_estimates(fit, parts)
+  table <- estimates_table(estimates, level)
+  new_table(
     cbind(
-      term = name, contrast = rep(names(totals), each = 3),
+      term = terms, contrast = rep(names(parts), each = 3),
       part = c("intensive", "extensive", "total"),
       table[!names(table) %in% c("statistic", "p.value")],
       share = table$estimate / rep(table$estimate[c(FALSE, FALSE, TRUE)], each = 3)
-    )
-  })
-  new_table(
-    do.call(rbind, tables), "socreg_decomposition",
+    ),
+    "socreg_decomposition",
     paste("McDonald-Moffitt decomposition of the effects on", outcome_phrase(fit)),
     c(
       paste0(
         "Intensive: among cases with ", passing_phrase(fit), ", whose probability is ",
         format_fixed(inside[1]), ". Extensive: through the change in that probability."
       ),
-      others_note("means", foci), variance_note(fit, do.call(rbind, tables))
+      others_note("means", foci), variance_note(fit, table)
     ),
-    titles = c(part = "Part", estimate = "Effect", share = "Share", inference_titles(fit, level))
+    titles = c(part = "Part", estimate = "Effect", share = "Share", inference_titles(fit, level)),
+    estimates = estimates
   )
 }

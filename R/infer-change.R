@@ -140,7 +140,7 @@ tested_changes <- function(reduced, full, pairs) {
     errors <- stacked_errors(found$fits, found$gradients)
     # An equation that gained no predictor has no confounding.
     errors$error[errors$error < 1e-7 * standard_errors(full)[own$full]] <- NA
-    estimate_table(found$estimate, errors$error, errors$df, shows_df = !is.null(full$variance$few))
+    inference_table(found$estimate, errors$error, errors$df, shows_df = !is.null(full$variance$few))
   })
   table <- do.call(rbind, unname(tables))[order(order(index)), ]
   `rownames<-`(table, NULL)
@@ -229,7 +229,7 @@ clogg_changes <- function(reduced, full, pairs, table, by_scores) {
       i = "Use {.code method = \"scores\"}."
     )
   }
-  estimate_table(table$reduced - table$full, errors, full$variance$df)
+  inference_table(table$reduced - table$full, errors, full$variance$df)
 }
 
 #' @export

@@ -36,7 +36,8 @@
 #'   the best fit leads to the same value, and is otherwise `NA`. A probability that has gone
 #'   to 0 or 1 has no standard error.
 #' @references DeMaris (2004), chapters 3 to 5 and 7.
-#' @seealso [adjusted_means()], [turning_point()], [plot_effect()]
+#' @seealso [adjusted_means()], [turning_point()], [plot_effect()], and
+#'   [coef.socreg_table()] for the effects' covariance.
 #' @examples
 #' curve <- fit_ols(salary ~ years_since_phd * sex + I(years_since_phd^2), professors)
 #' partial_effects(curve, "years_since_phd", at = list(years_since_phd = c(5, 20, 40)))
@@ -73,7 +74,8 @@ partial_effects <- function(fit, variables = NULL, at = NULL,
   sizes <- lengths(lapply(rows, `[[`, "effects"))
   each <- function(field) rep(unlist(lapply(rows, `[[`, field)), sizes)
   effects <- do.call(c, lapply(rows, `[[`, "effects"))
-  table <- delta_table(fit, effects, level)
+  estimates <- new_estimates(fit, effects)
+  table <- estimates_table(estimates, level)
   labels <- data.frame(term = each("term"), contrast = names(effects))
   labels$category <- names(targets)[each("j")]
   grid <- grid[each("k"), , drop = FALSE]
@@ -85,7 +87,8 @@ partial_effects <- function(fit, variables = NULL, at = NULL,
       others_note(others, foci, scenario, targets[[1]]), variance_note(fit, table),
       if (anyNA(table$estimate)) "NA marks an effect that the data cannot determine."
     ),
-    titles = c(estimate = "Effect", category = "Of", inference_titles(fit, level))
+    titles = c(estimate = "Effect", category = "Of", inference_titles(fit, level)),
+    estimates = estimates
   )
 }
 

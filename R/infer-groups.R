@@ -40,8 +40,7 @@ chow_test <- function(fit, groups, intercept = TRUE, data = NULL) {
   variables <- outside_variables(fit, groups, data, parent.frame(), "groups")
   factor <- group_factor(variables, fit$frame)
   name <- attr(factor, "name")
-  labels <- attr(variables[[1]], "labels", TRUE)
-  labels <- if (length(variables) == 1) names(labels)[match(levels(factor), labels)]
+  labels <- if (length(variables) == 1) labels_of(variables[[1]], levels(factor))
   if (length(labels) > 0 && !anyNA(labels) && !anyDuplicated(labels)) levels(factor) <- labels
   pooled <- pooled_design(fit, factor)
   if (length(fit$coefficients) * nlevels(factor) > most_columns) {

@@ -36,17 +36,12 @@ wald_test <- function(fit, hypothesis, rhs = 0) {
   rhs <- rep_len(rhs, nrow(weights))
   check_testable(fit, weights, rhs)
   sides <- apply(weights, 1, combination_label, names)
-  used <- colSums(weights != 0) > 0
-  estimate <- drop(weights[, used, drop = FALSE] %*% fit$coefficients[used])
-  gradients <- weights[, seq_along(fit$solution$finite), drop = FALSE] %*%
-    basis_map(fit)
+  estimates <- combined_coefficients(fit, weights)
   new_test(
-    wald(fit, weights, rhs), "Wald test", fit,
+    joint_test(estimates, rhs), "Wald test", fit,
     paste(sides, "=", vapply(rhs, format, "", digits = 7), collapse = "; "),
-    estimate = stats::setNames(estimate, sides), notes = variance_note(fit),
-    table = data.frame(
-      term = sides, estimate, std.error = delta_errors(fit, gradients), row.names = NULL
-    )
+    estimate = stats::setNames(estimates$values, sides), notes = variance_note(fit),
+    table = data.frame(term = sides, estimates_table(estimates)[1:2], row.names = NULL)
   )
 }
 

@@ -69,7 +69,8 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
     grid <- grid[rep(seq_len(nrow(grid)), each = length(targets)), , drop = FALSE]
     grid[[utils::tail(make.unique(c(names(grid), "category")), 1)]] <- names(targets)
   }
-  table <- delta_table(fit, means, level)
+  estimates <- new_estimates(fit, means)
+  table <- estimates_table(estimates, level)
   table <- table[setdiff(names(table), c("statistic", "p.value"))]
   if (can(fit, "inference")) {
     df <- table$df %||% fit$variance$df
@@ -88,7 +89,7 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
       fit$notices$separation[1]
     ),
     titles = c(estimate = if (is_binary) "Probability" else "Mean", inference_titles(fit, level)),
-    comparisons = compare_means(fit, means, grid, by, adjust, level)
+    comparisons = compare_means(fit, means, grid, by, adjust, level), estimates = estimates
   )
 }
 
@@ -147,27 +148,30 @@ compare_means <- function(fit, means, grid, by, adjust, level) {
     return(NULL)
   }
   labels <- do.call(paste, c(unname(lapply(grid[by], value_labels)), sep = ", "))
-  table <- do.call(rbind, lapply(families, function(rows) {
-    pairs <- utils::combn(rows, 2)
-    count <- if (adjust == "none") 1 else ncol(pairs)
-    table <- delta_table(
-      fit, Map(`-`, means[pairs[2, ]], means[pairs[1, ]]), 1 - (1 - level) / count
+  pairs <- do.call(cbind, lapply(families, utils::combn, 2))
+  counts <- choose(lengths(families), 2)
+  estimates <- new_estimates(fit, Map(`-`, means[pairs[2, ]], means[pairs[1, ]]))
+  shared_by <- if (adjust == "none") 1 else rep(counts, counts)
+  table <- estimates_table(estimates, 1 - (1 - level) / shared_by)
+  if (!is.null(table$p.value)) {
+    table$p.value <- stats::ave(
+      table$p.value, rep(seq_along(counts), counts), FUN = function(p) stats::p.adjust(p, adjust)
     )
-    if (!is.null(table$p.value)) table$p.value <- stats::p.adjust(table$p.value, adjust)
+  }
+  new_table(
     cbind(
       contrast = paste(labels[pairs[2, ]], "-", labels[pairs[1, ]]),
       grid[pairs[1, ], within, drop = FALSE], table, row.names = NULL
-    )
-  }))
-  new_table(
-    table, "socreg_comparisons", "Pairwise comparisons",
+    ),
+    "socreg_comparisons", "Pairwise comparisons",
     if (adjust != "none" && max(lengths(families)) > 2) {
       switch(adjust,
         holm = "P-values are adjusted by Holm's method, and intervals by Bonferroni's.",
         "P-values and intervals are adjusted by Bonferroni's method."
       )
     },
-    titles = c(contrast = "", estimate = "Difference", inference_titles(fit, level))
+    titles = c(contrast = "", estimate = "Difference", inference_titles(fit, level)),
+    estimates = estimates
   )
 }
 

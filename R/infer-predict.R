@@ -150,7 +150,7 @@ new_case_variance <- function(fit, frame, weights, is_own) {
       i = "Use {.code interval = \"confidence\"} for the mean or probability."
     )
   }
-  if (is.null(weights) && identical(fit$frame$weight_type, "precision")) {
+  if (is.null(weights) && weighs_as(fit$frame, "precision")) {
     if (is_own) {
       weights <- over_data_rows(row_precisions(frame), frame)
     } else {

@@ -27,32 +27,34 @@ turning_point <- function(fit, variable = NULL, at = NULL, level = 0.95) {
   names <- if (is.null(variable)) names(foci) else check_foci(variable, foci, fit, "variable")
   grid <- read_at(at, foci, fit)
   base <- base_scenario(fit, "observed")
-  tables <- lapply(Filter(function(x) is.null(x$levels), foci[names]), function(focus) {
+  found <- lapply(Filter(function(x) is.null(x$levels), foci[names]), function(focus) {
     spread <- focus_spread(fit, focus)
     points <- lapply(seq_len(nrow(grid)), function(k) {
       vertex(fit, set_values(base, fit, foci, grid[k, , drop = FALSE]), foci, focus, spread)
     })
-    if (any(lengths(points) == 0)) {
-      return(NULL)
-    }
-    table <- delta_table(fit, lapply(points, `[[`, "point"), level)
-    cbind(
-      term = focus$name, grid, kind = vapply(points, `[[`, "", "kind"),
-      table[setdiff(names(table), c("statistic", "p.value"))],
-      inside = table$estimate >= spread[["lowest"]] & table$estimate <= spread[["highest"]]
-    )
+    if (all(lengths(points) > 0)) points
   })
-  table <- do.call(rbind, tables)
-  if (is.null(table)) {
+  points <- do.call(c, unname(found))
+  if (is.null(points)) {
     abort(
       "invalid_statistic", "The model is not a quadratic in {name_listing(names)}.",
       i = "A quadratic is written {.code x + I(x^2)} or {.code poly(x, 2)}."
     )
   }
+  each <- function(field) unlist(lapply(points, `[[`, field))
+  estimates <- new_estimates(fit, lapply(points, `[[`, "point"))
+  table <- estimates_table(estimates, level)
   new_table(
-    table, "socreg_turning_point", paste("Turning point of", response_phrase(fit)),
+    cbind(
+      term = rep(names(found), lengths(found)),
+      grid[rep_len(seq_len(nrow(grid)), length(points)), , drop = FALSE], kind = each("kind"),
+      table[setdiff(names(table), c("statistic", "p.value"))],
+      inside = table$estimate >= each("lowest") & table$estimate <= each("highest")
+    ),
+    "socreg_turning_point", paste("Turning point of", response_phrase(fit)),
     variance_note(fit, table),
-    titles = c(kind = "", inside = "Within the data", inference_titles(fit, level))
+    titles = c(kind = "", inside = "Within the data", inference_titles(fit, level)),
+    estimates = estimates
   )
 }
 
@@ -79,6 +81,7 @@ vertex <- function(fit, scenario, foci, focus, spread) {
   ratio <- slope[1] / bend[1]
   list(
     point = c(centre - half * ratio / 2, -half / 2 * (slope[-1] - ratio * bend[-1]) / bend[1]),
-    kind = if (bend[1] < 0) "maximum" else "minimum"
+    kind = if (bend[1] < 0) "maximum" else "minimum",
+    lowest = spread[["lowest"]], highest = spread[["highest"]]
   )
 }

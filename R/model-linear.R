@@ -81,7 +81,7 @@ description_ols <- function() {
     classes = "socreg_ols", family = "least_squares", lineage = "linear",
     can = c("linear", "ordinary", "standardizing"), is_canonical = TRUE,
     title = function(fit) {
-      is_weighted <- identical(fit$frame$weight_type, "precision") || !is.null(fit$frame$weighting)
+      is_weighted <- weighs_as(fit$frame, "precision") || !is.null(fit$frame$weighting)
       paste("Linear regression by", if (is_weighted) "weighted" else "ordinary", "least squares")
     },
     estimate = estimate_least_squares, work = least_squares_work,
@@ -142,7 +142,7 @@ estimate_least_squares <- function(fit) {
     sd_ratios = sqrt(solved$spread / solved$total_squares)
   ))
   fit <- set_coefficients(fit, solved$coefficients)
-  if (identical(frame$weight_type, "precision")) {
+  if (weighs_as(frame, "precision")) {
     fit$solution$unweighted_squares <- unweighted_squares(fit)
   }
   fit

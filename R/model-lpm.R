@@ -71,7 +71,7 @@ specify_lpm <- function(fit) {
     fit$frame <- c(split_trials(fit$frame), list(unsplit = fit$frame))
     fit$spec$na.action <- NULL
   }
-  if (fit$spec$options$is_weighted && identical(fit$frame$weight_type, "precision")) {
+  if (fit$spec$options$is_weighted && weighs_as(fit$frame, "precision")) {
     abort(
       "bad_weights", "{.code method = \"wls\"} estimates the precision weights itself.",
       i = "Say whether {.arg weights} are frequencies or sampling weights, with {.arg

@@ -30,20 +30,21 @@ category_contrasts <- function(fit, level = 0.95) {
   pairs <- utils::combn(fit$frame$categories, 2)
   design <- fit_design(fit)
   columns <- which(design$term_of > design$intercept | length(design$names) == 1)
-  map <- basis_map(fit)
-  table <- do.call(rbind, lapply(seq_len(ncol(pairs)), function(k) {
-    weights <- contrast_weights(fit, pairs[2:1, k], columns)
-    results <- weights %*% cbind(engine_coefficients(fit), map, open_directions(fit)$directions)
-    cbind(
-      term = design$names[columns], contrast = paste(pairs[2, k], "vs", pairs[1, k]),
-      delta_table(fit, list(results), level)
-    )
-  }))
-  table$odds_ratio <- exp(table$estimate)
+  weights <- lapply(asplit(pairs[2:1, , drop = FALSE], 2), contrast_weights, fit = fit, columns)
+  weights <- do.call(rbind, weights)[order(rep(columns, ncol(pairs))), , drop = FALSE]
+  estimates <- new_estimates(fit, list(
+    weights %*% cbind(engine_coefficients(fit), basis_map(fit), open_directions(fit)$directions)
+  ))
+  table <- estimates_table(estimates, level)
   new_table(
-    table[order(match(table$term, design$names)), ], "socreg_contrasts",
+    cbind(
+      term = rep(design$names[columns], each = ncol(pairs)),
+      contrast = paste(pairs[2, ], "vs", pairs[1, ]), table, odds_ratio = exp(table$estimate)
+    ),
+    "socreg_contrasts",
     paste("Log odds between the categories of", outcome_phrase(fit)), variance_note(fit, table),
-    titles = c(contrast = "", estimate = "b", odds_ratio = "exp(b)", inference_titles(fit, level))
+    titles = c(contrast = "", estimate = "b", odds_ratio = "exp(b)", inference_titles(fit, level)),
+    estimates = estimates
   )
 }
 

@@ -201,7 +201,7 @@ weighting_lines <- function(fit) {
     return(table_lines(cbind(weighting$groups, weight = 1 / weighting$groups$mse)))
   }
   if (!is.null(weighting$coefficients)) {
-    table <- estimate_table(weighting$coefficients, weighting$errors, weighting$df)
+    table <- inference_table(weighting$coefficients, weighting$errors, weighting$df)
     c(
       "Variance model: the log of the squared OLS residual",
       table_lines(cbind(term = names(weighting$coefficients), table)),

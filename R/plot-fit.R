@@ -143,7 +143,7 @@ plot_residuals <- function(fit, labels, dots) {
   }
   is_shown <- (row_weights(frame) %||% 1) > 0 & !is.na(row_response(frame))
   fitted <- unname(fit$fitted.values)[is_shown]
-  is_weighted <- identical(frame$weight_type, "precision")
+  is_weighted <- weighs_as(frame, "precision")
   residual <- row_residuals(fit, "response") * sqrt(row_precisions(frame))
   cases <- list2DF(list(
     row = row_labels(frame, used_rows(frame)[is_shown]), fitted = fitted,

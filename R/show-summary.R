@@ -24,13 +24,15 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
   check_dots(summary.socreg_fit, ...)
   object <- check_fit(object)
   fit <- unclass(object)
-  aliased <- logical(length(fit$coefficients))
-  aliased[aliased_columns(fit)] <- TRUE
+  solution <- fit$solution
+  table <- coefficient_table(fit)
+  aliased <- rep(FALSE, length(fit$coefficients))
   names(aliased) <- names(fit$coefficients)
+  aliased[aliased_columns(fit)] <- TRUE
   summary <- list(
     fit = object, level = check_level(level), call = fit$call,
-    coefficients = coefficient_table(fit)[!aliased, , drop = FALSE],
-    aliased = aliased, df = c(fit$solution$rank, fit$solution$df.residual, length(aliased))
+    coefficients = if (any(aliased)) table[!aliased, , drop = FALSE] else table,
+    aliased = aliased, df = c(solution$rank, solution$df.residual, length(aliased))
   )
   if (can(fit, "squares")) {
     r2 <- linear_r_squared(fit)
@@ -44,7 +46,7 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
     ))
   } else {
     shared <- c("deviance", "null.deviance", "df.residual", "df.null", "iter", "sigma")
-    summary <- c(summary, fit$solution[shared[shared %in% names(fit$solution)]])
+    summary <- c(summary, solution[match(shared, names(solution), 0L)])
   }
   class(summary) <- "socreg_summary"
   summary

@@ -24,7 +24,7 @@ print.socreg_table <- function(x, ...) {
   part <- NextMethod()
   # Choosing columns would drop the headings that say what they are.
   if (is.data.frame(part)) {
-    for (name in c("heading", "titles")) attr(part, name) <- attr(x, name)
+    for (name in c("heading", "titles", "estimates")) attr(part, name) <- attr(x, name)
   }
   part
 }

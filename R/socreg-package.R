@@ -49,7 +49,7 @@
 #' @importFrom Rcpp evalCpp
 #' @importFrom graphics pairs
 #' @importFrom stats cooks.distance dfbeta dfbetas hatvalues influence rstandard rstudent
-#' @importFrom stats add1 nobs sigma simulate weights
+#' @importFrom stats add1 nobs pt sigma simulate terms.formula weights
 #' @importFrom rlang %||%
 #' @keywords internal
 "_PACKAGE"

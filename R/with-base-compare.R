@@ -178,7 +178,7 @@ error_reasons <- function(fit, name, differences) {
     NULL
   } else if (variance$is_sandwich) {
     paste0("socreg's standard errors are ", variance$label, ", and ", name, "'s are model-based.")
-  } else if (name == "lm" && identical(fit$frame$weight_type, "frequency")) {
+  } else if (name == "lm" && weighs_as(fit$frame, "frequency")) {
     "lm reads frequencies as precisions, so it counts rows where socreg counts cases."
   } else if (!is.null(model_of(fit)$errors_differ)) {
     model_of(fit)$errors_differ

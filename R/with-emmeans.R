@@ -28,7 +28,7 @@ recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
     call$formula[[2]] <- as.name(names(object$frame$variables)[1])
   }
   weights <- row_weights(object$frame)
-  if (identical(object$frame$weight_type, "frequency") && !is_grouped(object$frame)) {
+  if (weighs_as(object$frame, "frequency") && !is_grouped(object$frame)) {
     cases <- repeated_rows(weights)
     inputs <- inputs[cases, , drop = FALSE]
     frame <- frame[cases, , drop = FALSE]
@@ -128,7 +128,7 @@ predicted_basis <- function(fit, grid, targets) {
   }
   fit <- unclass(fit)
   frame <- new_frame(fit, grid)
-  found <- settle_results(fit, do.call(c, lapply(unname(targets), function(target) {
+  found <- new_estimates(fit, do.call(c, lapply(unname(targets), function(target) {
     lapply(seq_len(nrow(grid)), function(row) {
       average_prediction(fit, utils::modifyList(frame, list(rows = row)), target)
     })
@@ -138,7 +138,7 @@ predicted_basis <- function(fit, grid, targets) {
     misc$ylevs <- stats::setNames(list(names(targets)), names(fit$frame$variables)[1])
   }
   list(
-    X = diag(length(found$estimates)), bhat = found$estimates, nbasis = matrix(NA), misc = misc,
+    X = diag(length(found$values)), bhat = found$values, nbasis = matrix(NA), misc = misc,
     V = contrast_covariance(found$gradients, fit$variance$working)
   )
 }

@@ -105,6 +105,12 @@ for (rows in c(4095, 213)) {
     function() socreg:::refit(fit, outcome = data$y, is_brief = TRUE)$coefficients,
     list(lm = function() coef(lm(linear, data)))
   )
+  fit <- fit_ols(linear, data)
+  race(
+    paste0("refit to new weights", size, "lm"), 10,
+    function() socreg:::refit(fit, draw = list(weights = data$w), is_brief = TRUE)$coefficients,
+    list(lm = function() coef(do.call(lm, list(linear, quote(data), weights = quote(w)))))
+  )
 }
 
 if (is_wanted("CR2, 20,000 by 10 in 50 clusters")) {

@@ -77,5 +77,6 @@ partial_effects(work, at = "means", change = "sd")
 DeMaris (2004), chapters 3 to 5 and 7.
 }
 \seealso{
-\code{\link[=adjusted_means]{adjusted_means()}}, \code{\link[=turning_point]{turning_point()}}, \code{\link[=plot_effect]{plot_effect()}}
+\code{\link[=adjusted_means]{adjusted_means()}}, \code{\link[=turning_point]{turning_point()}}, \code{\link[=plot_effect]{plot_effect()}}, and
+\code{\link[=coef.socreg_table]{coef.socreg_table()}} for the effects' covariance.
 }

@@ -122,6 +122,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// engine_is_sound
+bool engine_is_sound(SEXP factor);
+RcppExport SEXP _socreg_engine_is_sound(SEXP factorSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type factor(factorSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_is_sound(factor));
+    return rcpp_result_gen;
+END_RCPP
+}
 // engine_used_codes
 Rcpp::LogicalVector engine_used_codes(const Rcpp::IntegerVector& codes, const int levels, SEXP rows);
 RcppExport SEXP _socreg_engine_used_codes(SEXP codesSEXP, SEXP levelsSEXP, SEXP rowsSEXP) {
@@ -269,13 +279,23 @@ BEGIN_RCPP
 END_RCPP
 }
 // engine_screen_formula
-Rcpp::List engine_screen_formula(SEXP right, const double dot);
-RcppExport SEXP _socreg_engine_screen_formula(SEXP rightSEXP, SEXP dotSEXP) {
+Rcpp::List engine_screen_formula(SEXP formula, const double dot);
+RcppExport SEXP _socreg_engine_screen_formula(SEXP formulaSEXP, SEXP dotSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type formula(formulaSEXP);
     Rcpp::traits::input_parameter< const double >::type dot(dotSEXP);
-    rcpp_result_gen = Rcpp::wrap(engine_screen_formula(right, dot));
+    rcpp_result_gen = Rcpp::wrap(engine_screen_formula(formula, dot));
+    return rcpp_result_gen;
+END_RCPP
+}
+// removed_variables
+std::vector<int> removed_variables(SEXP terms);
+RcppExport SEXP _socreg_removed_variables(SEXP termsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    rcpp_result_gen = Rcpp::wrap(removed_variables(terms));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -338,6 +358,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// is_blank
+Rcpp::LogicalVector is_blank(const Rcpp::CharacterVector& text);
+RcppExport SEXP _socreg_is_blank(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(is_blank(text));
+    return rcpp_result_gen;
+END_RCPP
+}
 // engine_fold_text
 Rcpp::CharacterVector engine_fold_text(const Rcpp::CharacterVector& text);
 RcppExport SEXP _socreg_engine_fold_text(SEXP textSEXP) {
@@ -371,6 +401,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_socreg_engine_first_format_hash", (DL_FUNC) &_socreg_engine_first_format_hash, 1},
     {"_socreg_engine_complete_rows", (DL_FUNC) &_socreg_engine_complete_rows, 3},
     {"_socreg_engine_tally", (DL_FUNC) &_socreg_engine_tally, 4},
+    {"_socreg_engine_is_sound", (DL_FUNC) &_socreg_engine_is_sound, 1},
     {"_socreg_engine_used_codes", (DL_FUNC) &_socreg_engine_used_codes, 3},
     {"_socreg_engine_code_values", (DL_FUNC) &_socreg_engine_code_values, 2},
     {"_socreg_engine_from_integer64", (DL_FUNC) &_socreg_engine_from_integer64, 1},
@@ -385,11 +416,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_socreg_engine_basis_map", (DL_FUNC) &_socreg_engine_basis_map, 1},
     {"_socreg_engine_model_covariance", (DL_FUNC) &_socreg_engine_model_covariance, 2},
     {"_socreg_engine_screen_formula", (DL_FUNC) &_socreg_engine_screen_formula, 2},
+    {"_socreg_removed_variables", (DL_FUNC) &_socreg_removed_variables, 1},
     {"_socreg_engine_term_variables", (DL_FUNC) &_socreg_engine_term_variables, 1},
     {"_socreg_engine_totals", (DL_FUNC) &_socreg_engine_totals, 4},
     {"_socreg_engine_rows", (DL_FUNC) &_socreg_engine_rows, 5},
     {"_socreg_engine_case_meat", (DL_FUNC) &_socreg_engine_case_meat, 4},
     {"_socreg_engine_instruction_sets", (DL_FUNC) &_socreg_engine_instruction_sets, 0},
+    {"_socreg_is_blank", (DL_FUNC) &_socreg_is_blank, 1},
     {"_socreg_engine_fold_text", (DL_FUNC) &_socreg_engine_fold_text, 1},
     {"_socreg_engine_count_bytes", (DL_FUNC) &_socreg_engine_count_bytes, 3},
     {NULL, NULL, 0}

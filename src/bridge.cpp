@@ -139,14 +139,15 @@ Rows as_rows(SEXP numbers, const std::ptrdiff_t size) {
 Model as_model(SEXP model) {
   const int size = Rf_asInteger(element(model, "size"));
   const Runtime runtime = current_runtime();
-  Model result{runtime,
-               &find_family(*runtime.kernels, CHAR(Rf_asChar(element(model, "family")))),
-               {},
-               {},
-               as_source(element(model, "weights"), size, 1),
-               as_source(element(model, "counts"), size, 1),
-               as_rows(element(model, "rows"), size),
-               Rf_asInteger(element(model, "sample_every"))};
+  Model result{
+      runtime,
+      &find_family(*runtime.kernels, CHAR(Rf_asChar(element(model, "family")))),
+      {},
+      {},
+      as_source(element(model, "weights"), size, 1),
+      as_source(element(model, "counts"), size, 1),
+      as_rows(element(model, "rows"), size),
+      Rf_asInteger(element(model, "sample_every"))};
   const Rcpp::List indexes(element(model, "indexes"));
   for (SEXP index : indexes) {
     result.indexes.push_back(as_index(index, size));
@@ -169,10 +170,10 @@ Sparse as_basis_map(SEXP model) {
   std::vector<Basis> bases;
   for (SEXP index : Rcpp::List(element(model, "indexes"))) {
     SEXP basis = element(index, "basis");
-    bases.push_back(
-        basis != R_NilValue
-            ? as_basis(basis, Rf_length(element(basis, "centre")))
-            : as_index(index, Rf_asInteger(element(model, "size"))).design.basis());
+    bases.push_back(basis != R_NilValue
+                        ? as_basis(basis, Rf_length(element(basis, "centre")))
+                        : as_index(index, Rf_asInteger(element(model, "size")))
+                              .design.basis());
   }
   std::vector<const Basis*> each;
   each.reserve(bases.size());

@@ -64,8 +64,7 @@ Rcpp::NumericMatrix digest(const Rcpp::List& columns) {
   for (SEXP column : columns) {
     views.push_back({view_column(column, 0), Rf_xlength(column)});
   }
-  const std::vector<Digest> digests =
-      digest_columns(current_runtime(), views);
+  const std::vector<Digest> digests = digest_columns(current_runtime(), views);
   Matrix table(length(digests), 7);
   for (int k = 0; k < length(digests); ++k) {
     const Digest& found = digests[k];
@@ -169,6 +168,16 @@ Rcpp::List engine_tally(SEXP x, SEXP weights, SEXP rows, const int size) {
       Named("rows") = result.rows, Named("weight") = result.weight,
       Named("total") = result.total, Named("lowest") = result.lowest,
       Named("highest") = result.highest, Named("all_whole") = result.all_whole);
+}
+
+// Whether each of a factor's codes has a level.
+// [[Rcpp::export(rng = false)]]
+bool engine_is_sound(SEXP factor) {
+  SEXP levels = Rf_getAttrib(factor, R_LevelsSymbol);
+  if (TYPEOF(factor) != INTSXP || TYPEOF(levels) != STRSXP) return false;
+  const Digest range = digest_columns(
+      current_runtime(), {{view_column(factor, 0), Rf_xlength(factor)}})[0];
+  return range.lowest >= 1 && range.highest <= Rf_length(levels);
 }
 
 // Whether any of the rows has each code from 1 to `levels`.

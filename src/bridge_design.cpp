@@ -64,8 +64,8 @@ std::vector<Text> name_columns(SEXP term, SEXP variables, SEXP labels) {
   const Rcpp::IntegerVector positions(element(term, "variables"));
   std::vector<Text> names(1);
   for (int k = 0; k < positions.size(); ++k) {
-    const Text label =
-        Text{k == 0 ? "" : ":"} + Text::from(STRING_ELT(labels, positions[k] - 1));
+    const Text label = Text{k == 0 ? "" : ":"} +
+                       Text::from(STRING_ELT(labels, positions[k] - 1));
     std::vector<Text> crossed;
     for (const Text& suffix : suffixes_of(
              VECTOR_ELT(variables, positions[k] - 1), coding_at(term, k))) {
@@ -141,9 +141,9 @@ Rcpp::List engine_design(SEXP terms, SEXP variables, SEXP codings,
   std::vector<Text> names(first, Text{"(Intercept)"});
   std::vector<int> term_of(first, 1);
   for (int j = first; j < count; ++j) {
-    const std::vector<Text> own = name_columns(
-        recipes[j], variables,
-        Rf_GetRowNames(Rf_getAttrib(factors, R_DimNamesSymbol)));
+    const std::vector<Text> own =
+        name_columns(recipes[j], variables,
+                     Rf_GetRowNames(Rf_getAttrib(factors, R_DimNamesSymbol)));
     names.insert(names.end(), own.begin(), own.end());
     term_of.resize(names.size(), j + 1);
   }

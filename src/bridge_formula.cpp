@@ -1,4 +1,4 @@
-// R's entry point for screening a formula before terms() expands it.
+// R's entry points for reading a formula, before and after terms() expands it.
 #include <algorithm>
 #include <string_view>
 
@@ -92,14 +92,37 @@ void search(SEXP x, bool is_kept, Findings& found) {
 
 }  // namespace
 
-// `right` is a formula's right side, and `dot` the columns that a dot means.
+// `dot` is the number of columns that a dot stands for.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List engine_screen_formula(SEXP right, const double dot) {
+Rcpp::List engine_screen_formula(SEXP formula, const double dot) {
+  if (TYPEOF(formula) != LANGSXP) Rcpp::stop("this is not a formula");
+  SEXP right = is_binary(formula) ? CADDR(formula) : CADR(formula);
   Findings found;
   search(right, true, found);
   return Rcpp::List::create(Named("terms") = count_terms(right, dot),
                             Named("has_dot") = found.has_dot,
                             Named("lost_power") = found.lost_power);
+}
+
+// The positions of a terms object's variables that are in no term and no
+// offset. The first is the outcome.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> removed_variables(SEXP terms) {
+  SEXP factors = Rf_getAttrib(terms, Rf_install("factors"));
+  SEXP offsets = Rf_getAttrib(terms, Rf_install("offset"));
+  const int count = Rf_length(Rf_getAttrib(terms, Rf_install("variables"))) - 1;
+  std::vector<char> is_used(count);
+  for (R_xlen_t i = 0; i < Rf_xlength(factors); ++i) {
+    if (INTEGER_ELT(factors, i) > 0) is_used[i % count] = 1;
+  }
+  for (int k = 0; k < Rf_length(offsets); ++k) {
+    is_used.at(INTEGER_ELT(offsets, k) - 1) = 1;
+  }
+  std::vector<int> removed;
+  for (int k = 1; k < count; ++k) {
+    if (is_used[k] == 0) removed.push_back(k + 1);
+  }
+  return removed;
 }
 
 // A terms object's variables, each named if it is a plain name, and else "".

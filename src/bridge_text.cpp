@@ -5,6 +5,28 @@
 
 #include "bridge.h"
 
+namespace {
+
+bool is_space(const char byte) {
+  return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+}  // namespace
+
+// Which strings hold only white space, no-break spaces included.
+// [[Rcpp::export(rng = false)]]
+Rcpp::LogicalVector is_blank(const Rcpp::CharacterVector& text) {
+  Rcpp::LogicalVector blank(text.size());
+  for (R_xlen_t i = 0; i < text.size(); ++i) {
+    const char* at = CHAR(STRING_ELT(text, i));
+    while (is_space(*at) || (at[0] == '\xc2' && at[1] == '\xa0')) {
+      at += is_space(*at) ? 1 : 2;
+    }
+    blank[i] = *at == '\0';
+  }
+  return blank;
+}
+
 // Each string without ASCII white space, and with ASCII capitals lowered.
 // [[Rcpp::export(rng = false)]]
 Rcpp::CharacterVector engine_fold_text(const Rcpp::CharacterVector& text) {
@@ -14,7 +36,7 @@ Rcpp::CharacterVector engine_fold_text(const Rcpp::CharacterVector& text) {
     if (given == NA_STRING) continue;
     std::string kept;
     for (const char byte : std::string_view(CHAR(given))) {
-      if (byte == ' ' || (byte >= '\t' && byte <= '\r')) continue;
+      if (is_space(byte)) continue;
       const bool is_capital = byte >= 'A' && byte <= 'Z';
       kept += is_capital ? static_cast<char>(byte - 'A' + 'a') : byte;
     }

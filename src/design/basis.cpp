@@ -11,29 +11,35 @@ Basis Basis::plain(const int columns) {
 }
 
 Sparse Basis::combinations() const {
-  Entries entries;
+  Sparse matrix(length(centre), rank());
+  matrix.reserve(rank());
   for (int j = 0; j < rank(); ++j) {
+    matrix.startVec(j);
     const auto found = replaced.find(kept[j]);
     if (found == replaced.end()) {
-      entries.emplace_back(kept[j], j, 1);
+      matrix.insertBack(kept[j], j) = 1;
       continue;
     }
     for (int k = 0; k <= kept[j]; ++k) {
-      if (found->second[k] != 0) entries.emplace_back(k, j, found->second[k]);
+      if (found->second[k] != 0) matrix.insertBack(k, j) = found->second[k];
     }
   }
-  return sparse_from(length(centre), rank(), entries);
+  matrix.finalize();
+  return matrix;
 }
 
 Sparse Basis::to_model() const {
   Sparse map = combinations();
   if (floats) return map;
   const Vector shift = map.transpose() * centre;
-  Entries intercept;
+  Sparse intercept(length(centre), rank());
+  intercept.reserve(rank());
   for (int j = 0; j < rank(); ++j) {
-    if (shift[j] != 0) intercept.emplace_back(0, j, shift[j]);
+    intercept.startVec(j);
+    if (shift[j] != 0) intercept.insertBack(0, j) = shift[j];
   }
-  return map - sparse_from(length(centre), rank(), intercept);
+  intercept.finalize();
+  return map - intercept;
 }
 
 // Back substitution: the kept rows of to_model() are unit upper triangular.

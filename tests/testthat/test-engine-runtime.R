@@ -53,7 +53,7 @@ test_that("progress is shown after two seconds and not before", {
   withr::local_options(cli.dynamic = FALSE, cli.progress_handlers_only = "cli")
   expect_silent(with_progress("Fitting", progress_tick()))
   shown <- capture_messages(with_progress("Fitting", {
-    runtime_state$task$began <- runtime_state$task$began - 3
+    runtime_state$task$began <- proc.time()[[3]] - 3
     progress_tick()
   }))
   expect_match(shown, "Fitting", all = FALSE)
