@@ -22,9 +22,25 @@ check_dots <- function(.owner, ...) {
       c(i = "Firth's penalty is for {.fn fit_logit}.")
     } else {
       suggest(name, known) %||% c(i = "The arguments are {.arg {known}}.")
-    }
+    },
+    i = if (name %in% c("method", "model", "x", "y", "qr", "family", "singular.ok")) base_advice
   )
 }
+
+#' Refuse arguments that would change base R's result, where a method must let others pass
+#' @param .names Character vector: those arguments. `NULL` and `FALSE` ask for nothing.
+#' @param ... The method's dots.
+#' @noRd
+refuse_arguments <- function(.names, ...) {
+  for (k in which(...names() %in% .names)) {
+    if (!is.null(...elt(k)) && !isFALSE(...elt(k))) {
+      name <- ...names()[k]
+      abort("bad_argument", "A socreg fit does not take {.arg {name}} here.", i = base_advice)
+    }
+  }
+}
+
+base_advice <- "For a tool that needs base R's own object, use {.fn as_lm} or {.fn as_glm}."
 
 #' One of a set of strings, which may be abbreviated
 #' @param value The user's value. The whole set stands for its first member.

@@ -189,3 +189,29 @@ dependent_variables <- function(fit, inputs) {
   recipes <- fit$frame$recipes[positions]
   positions[vapply(recipes, function(recipe) any(all.vars(recipe) %in% inputs), NA)]
 }
+
+#' The columns that a fit's variables are computed from, on the rows used
+#' @param fit A fit.
+#' @param positions Integer positions of the variables.
+#' @noRd
+input_frame <- function(fit, positions = seq_along(fit$frame$recipes)) {
+  frame <- check_intact(fit)$frame
+  columns <- lapply(frame_inputs(frame, positions), take_rows, frame$rows)
+  rows <- if (is.null(frame$row_names)) used_rows(frame) else row_labels(frame)
+  if (anyDuplicated(rows)) rows <- seq_along(rows)
+  structure(columns, row.names = rows, class = "data.frame")
+}
+
+#' A fit's `input_frame()` with the data's other columns, if the data are still as they were
+#' @param inputs Data frame.
+#' @param fit A fit.
+#' @param wanted Character vector: which columns, or `NULL` for all.
+#' @noRd
+with_other_columns <- function(inputs, fit, wanted = NULL) {
+  original <- tryCatch(original_data(fit, NULL, globalenv()), socreg_error = function(e) NULL)
+  if (is.data.frame(original) && nrow(original) == source_size(fit$frame)) {
+    others <- setdiff(intersect(names(original), wanted %||% names(original)), names(inputs))
+    inputs[others] <- as.data.frame(original)[source_rows(fit$frame), others, drop = FALSE]
+  }
+  inputs
+}

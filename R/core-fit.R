@@ -166,7 +166,9 @@ lazy_fields <- list(
     lapply(Filter(is.factor, fit$frame$variables[predictor_positions(fit)]), levels)
   },
   assign = function(fit) fit_design(fit)$term_of - fit_design(fit)$intercept,
-  aic = function(fit) stats::AIC(fit)
+  aic = function(fit) stats::AIC(fit),
+  family = function(fit) fit_family(fit),
+  qr = function(fit) twin_qr(fit)
 )
 
 #' @export

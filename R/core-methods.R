@@ -7,7 +7,7 @@
 #' @param data Data frame: other rows than the fitted ones, with or without the outcome.
 #' @param type String: the `"prior"` weights, or the `"working"` ones of `glm`'s last step.
 #' @param complete Logical: keep aliased coefficients, which are `NA`?
-#' @param ... Not used.
+#' @param ... Other packages' own arguments. One that would change base R's result is an error.
 #'
 #' @details `nobs()` counts cases: the sum of frequency weights or of trials, and
 #'   otherwise the rows with positive weight. Grouped data have the log
@@ -20,6 +20,8 @@
 #'
 #'   Sampling weights give no true likelihood, so `logLik()`, `AIC()` and `BIC()`
 #'   refuse them. The deviance then has the weights scaled to average 1.
+#'
+#'   `family()` gives `glm`'s family, and refuses a model whose mean no link gives.
 #'
 #'   `model.matrix()` builds the matrix on request. Fitting never does.
 #' @return As the same methods for [lm()] and [glm()].
@@ -38,6 +40,7 @@
 #' coef(fit)
 #' c(logLik(fit), AIC(fit), BIC(fit), nobs(fit))
 #' head(model.matrix(fit))
+#' @param contrasts.arg Named list: other contrasts than the fit's.
 #' @name fit-methods
 NULL
 
@@ -57,6 +60,12 @@ nobs.socreg_fit <- function(object, ...) {
 
 #' @rdname fit-methods
 #' @export
+family.socreg_fit <- function(object, ...) {
+  fit_family(check_fit(object))
+}
+
+#' @rdname fit-methods
+#' @export
 deviance.socreg_fit <- function(object, ...) {
   object <- check_fit(object)
   object$solution$deviance
@@ -66,7 +75,9 @@ deviance.socreg_fit <- function(object, ...) {
 #' @export
 df.residual.socreg_fit <- function(object, ...) {
   object <- check_fit(object)
-  object$solution$df.residual
+  # mice takes this for the degrees of freedom of a test on complete data.
+  is_tests <- is_complex_sample(object) && is_running("mice")
+  min(object$solution$df.residual, if (is_tests) object$variance$df)
 }
 
 #' @rdname fit-methods
@@ -95,6 +106,10 @@ weights.socreg_fit <- function(object, type = c("prior", "working"), ...) {
 #' @export
 logLik.socreg_fit <- function(object, ...) {
   fit <- unclass(check_fit(object))
+  refuse_arguments("REML", ...)
+  if (fit$variance$is_sandwich && is_pooling_likelihoods()) {
+    check_likelihood_valid(fit, "A pooled likelihood-ratio test")
+  }
   frame <- fit$frame
   check_unbiased(fit, "A likelihood, AIC or BIC")
   check_has_likelihood(fit, "AIC, BIC or a likelihood-ratio test")
@@ -156,6 +171,7 @@ terms.socreg_fit <- function(x, ...) {
 #' @export
 model.frame.socreg_fit <- function(formula, data = NULL, ...) {
   fit <- check_intact(formula)
+  refuse_arguments(c("subset", "weights"), ...)
   frame <- fit$frame
   terms <- stats::terms(fit)
   columns <- frame$variables
@@ -181,14 +197,15 @@ model.frame.socreg_fit <- function(formula, data = NULL, ...) {
 
 #' @rdname fit-methods
 #' @export
-model.matrix.socreg_fit <- function(object, data = NULL, ...) {
+model.matrix.socreg_fit <- function(object, data = NULL, contrasts.arg = NULL, ...) {
   object <- check_fit(object)
   # A model frame's variables are already computed.
   frame <- if (is.null(attr(data, "terms"))) stats::model.frame(object, data) else data
-  columns <- stats::model.matrix(attr(frame, "terms"), frame, contrasts.arg = object$spec$contrasts)
+  contrasts <- utils::modifyList(as.list(object$spec$contrasts), as.list(contrasts.arg))
+  columns <- stats::model.matrix(attr(frame, "terms"), frame, if (length(contrasts) > 0) contrasts)
   if (!has_thresholds(object)) {
     return(columns)
   }
   assign <- attr(columns, "assign")[-1]
-  structure(columns[, -1, drop = FALSE], assign = assign, contrasts = object$spec$contrasts)
+  structure(columns[, -1, drop = FALSE], assign = assign, contrasts = attr(columns, "contrasts"))
 }

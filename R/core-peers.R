@@ -55,6 +55,21 @@ run_base <- function(fit, fitter, arguments) {
   base
 }
 
+#' Run `glm` on a fit's model frame
+#' @param fit A fit whose description has `glm`.
+#' @param arguments Named list of further arguments.
+#' @noRd
+run_glm <- function(fit, arguments) {
+  arguments <- utils::modifyList(model_of(fit)[["glm"]](fit), arguments)
+  base <- run_base(fit, quote(glm), arguments)
+  family <- arguments$family
+  is_standard <- exists(family$family, asNamespace("stats")) &&
+    family$link %in% c("logit", "probit", "cloglog", "log", "identity")
+  base$call$family <- if (is_standard) call(family$family, family$link) else family
+  base$formula <- stats::formula(fit)
+  base
+}
+
 #' A fit's `predvars` with the fitted data's constants written in, for other
 #' packages' `predict`
 #' @param fit A fit.
@@ -68,4 +83,11 @@ portable_predvars <- function(fit) {
     }
   }
   predvars
+}
+
+#' What `sigma()` gives for a `glm` of fixed dispersion, which recent versions of R make 1
+#' @param fit A fit.
+#' @noRd
+glm_sigma <- function(fit) {
+  if (exists("sigma.glm", asNamespace("stats"))) 1 else sqrt(mean_square_error(fit))
 }

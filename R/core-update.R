@@ -29,6 +29,10 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
   if (!all(nzchar(rlang::names2(changes)))) {
     abort("bad_argument", "Name each argument to change, as in {.code data = survey}.")
   }
+  if (identical(changes$method, "model.frame")) {
+    # This is how car's plots ask for a model's variables.
+    return(stats::update(base_twin(fit, "This plot", "cases"), formula., ...))
+  }
   fit$frame <- fit$frame$unsplit %||% fit$frame
   written <- if (!missing(formula.)) read_written(formula., env)
   formula <- stats::formula(fit)

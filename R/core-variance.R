@@ -243,3 +243,38 @@ vcov.socreg_fit <- function(object, type = NULL, cluster = NULL, data = NULL,
   kept <- complete | !is.na(fit$coefficients)
   if (all(kept)) variance$covariance else variance$covariance[kept, kept, drop = FALSE]
 }
+
+#' A fit with a covariance that another package's user has supplied
+#' @param fit A fit.
+#' @param covariance Matrix over the coefficients or the estimated ones, a function of the
+#'   fit that gives one, or `NULL` to keep the fit's own.
+#' @param ... Passed to that function.
+#' @noRd
+with_covariance <- function(fit, covariance, ...) {
+  if (is.null(covariance)) {
+    return(fit)
+  }
+  covariance <- as.matrix(if (is.function(covariance)) covariance(fit, ...) else covariance)
+  if (identical(covariance, stats::vcov(fit))) {
+    return(fit)
+  }
+  check_finite_fit(fit, "Another covariance")
+  kept <- estimated_columns(fit)
+  own <- match(names(fit$coefficients)[kept], rownames(covariance))
+  if (is.null(rownames(covariance))) {
+    sizes <- c(length(kept), length(fit$coefficients))
+    own <- list(seq_along(kept), kept, NA)[[match(nrow(covariance), sizes, 3)]]
+  }
+  if (anyNA(own) || !is.numeric(covariance) || nrow(covariance) != ncol(covariance)) {
+    abort("bad_argument", "The covariance must have a row and a column for each coefficient.")
+  }
+  given <- fit$variance$covariance * NA
+  given[kept, kept] <- covariance[own, own]
+  inverse <- solve(basis_map(fit)[kept, , drop = FALSE], tol = 0)
+  fit$variance <- list(
+    type = fit$variance$type, label = "from the covariance given", is_sandwich = TRUE,
+    df = fit$variance$df, covariance = given,
+    working = contrast_covariance(inverse, given[kept, kept, drop = FALSE])
+  )
+  fit
+}

@@ -43,6 +43,14 @@ coefficient_names <- function(fit) {
   names
 }
 
+#' Each coefficient's name within its own equation
+#' @param fit A fit.
+#' @noRd
+equation_names <- function(fit) {
+  own <- coefficient_roles(fit)$name
+  replace(names(fit$coefficients), seq_along(own), own)
+}
+
 #' The positions of the coefficients that have a working parameter
 #' @param fit A fit.
 #' @noRd

@@ -14,8 +14,9 @@
 #' | `dfbetas_` and a term | how far it moves that coefficient, in SEs | \eqn{2/\sqrt{n}} |
 #'
 #' @param fit,model A socreg fit.
-#' @param type String: the residual to standardize, `"deviance"` or `"pearson"`.
-#' @param ... Not used.
+#' @param type String: the residual to standardize, `"deviance"` or `"pearson"`. For least
+#'   squares, `"predictive"` gives each case's error when it is left out.
+#' @param ... Base R's arguments for ready-made parts, such as `infl`, are errors.
 #' @return `influence_table()` gives a data frame with a row for each row of
 #'   positive weight, whose `flags` name the limits that it passes. Printing it
 #'   shows the flagged cases with the largest Cook's distances.
@@ -179,6 +180,7 @@ shape_measure <- function(fit, parts, x, fill = NA) {
 #' @export
 hatvalues.socreg_fit <- function(model, ...) {
   model <- check_fit(model)
+  refuse_arguments(influence_arguments, ...)
   parts <- influence_parts(model)
   shape_measure(model, parts, parts$leverage, 0)
 }
@@ -187,15 +189,19 @@ hatvalues.socreg_fit <- function(model, ...) {
 #' @export
 rstandard.socreg_fit <- function(model, type = c("deviance", "pearson"), ...) {
   model <- check_fit(model)
+  refuse_arguments(influence_arguments, ...)
   parts <- influence_parts(model)
-  residuals <- parts[[check_choice(type, c("deviance", "pearson"))]]
-  shape_measure(model, parts, residuals / sqrt(parts$dispersion * parts$share))
+  if (missing(type)) type <- "deviance"
+  type <- check_choice(type, c("deviance", "pearson", if (parts$is_linear) c("sd.1", "predictive")))
+  scale <- if (type == "predictive") parts$share else sqrt(parts$dispersion * parts$share)
+  shape_measure(model, parts, (if (type == "pearson") parts$pearson else parts$deviance) / scale)
 }
 
 #' @rdname influence_table
 #' @export
 rstudent.socreg_fit <- function(model, ...) {
   model <- check_fit(model)
+  refuse_arguments(influence_arguments, ...)
   parts <- influence_parts(model)
   shape_measure(model, parts, case_measures(parts)$studentized)
 }
@@ -204,6 +210,7 @@ rstudent.socreg_fit <- function(model, ...) {
 #' @export
 cooks.distance.socreg_fit <- function(model, ...) {
   model <- check_fit(model)
+  refuse_arguments(influence_arguments, ...)
   parts <- influence_parts(model)
   shape_measure(model, parts, case_measures(parts)$cooks_d)
 }
@@ -212,6 +219,7 @@ cooks.distance.socreg_fit <- function(model, ...) {
 #' @export
 dfbeta.socreg_fit <- function(model, ...) {
   model <- check_fit(model)
+  refuse_arguments(influence_arguments, ...)
   parts <- influence_parts(model)
   shape_measure(model, parts, do.call(cbind, coefficient_changes(model, parts, FALSE)), 0)
 }
@@ -220,6 +228,7 @@ dfbeta.socreg_fit <- function(model, ...) {
 #' @export
 dfbetas.socreg_fit <- function(model, ...) {
   model <- check_fit(model)
+  refuse_arguments(influence_arguments, ...)
   parts <- influence_parts(model)
   shape_measure(model, parts, do.call(cbind, coefficient_changes(model, parts, TRUE)), 0)
 }
@@ -272,3 +281,6 @@ print.socreg_influence <- function(x, most = 10, ...) {
   )
   invisible(x)
 }
+
+# What base R's methods take in place of their own computations.
+influence_arguments <- c("infl", "res", "sd", "hat", "dispersion")

@@ -238,8 +238,10 @@ extractAIC.socreg_fit <- function(fit, scale = 0, k = 2, ...) {
   fit <- check_fit(fit)
   value <- -2 * as.numeric(stats::logLik(fit))
   if (can(fit, "squares")) {
-    # As for lm, without the constants.
-    value <- fit$frame$n * log(fit$solution$deviance / fit$frame$n)
+    # As for lm, without the constants. A known `scale` gives Mallows's Cp.
+    n <- fit$frame$n
+    squares <- fit$solution$deviance
+    value <- if (scale > 0) squares / scale - n else n * log(squares / n)
   }
   c(fit$solution$rank, value + k * fit$solution$rank)
 }

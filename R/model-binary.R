@@ -132,7 +132,7 @@ binary_description <- function(name, title, link) {
     null = binary_null, unbounded = separate_binary, latent = equations,
     targets = function(fit) list(response = one_target(response_phrase(fit), "mean", "logit")),
     residual_types = glm_residual_types, residuals = binary_residuals, measures = binary_measures,
-    sigma = function(fit) sqrt(mean_square_error(fit)),
+    sigma = glm_sigma,
     tests = c("hosmer_lemeshow_test", "link_test"),
     steepest = function(fit, level, method) {
       slope <- function(index) link$density(index + 1e-5) - link$density(index - 1e-5)

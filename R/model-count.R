@@ -68,7 +68,7 @@ count_name <- function(distribution, zeros) {
 description_poisson <- function() {
   extend(
     plain_counts(count_description("poisson", "none")),
-    information = "expected", sigma = function(fit) sqrt(mean_square_error(fit)),
+    information = "expected", sigma = glm_sigma,
     glm = function(fit) list(family = stats::poisson()),
     measures = function(fit) {
       c(count_measures(fit), deviance = 1 - fit$solution$deviance / fit$solution$null.deviance)

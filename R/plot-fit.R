@@ -15,7 +15,7 @@
 #' | `"counts"` | the observed and predicted share of each count | count models |
 #'
 #' @param x A socreg fit.
-#' @param which String. The default is `"fit"` with one predictor, and otherwise
+#' @param which String, or numbers from 1 to 6 for the plots of [plot.lm()]. The default is `"fit"` with one predictor, and otherwise
 #'   `"residuals"`, or `"binned"` for a binary model. For counts it is `"counts"`, and for
 #'   categories `"fit"`, which draws their probabilities along the first predictor.
 #' @param terms Character vector, for `"partial"`: the coefficients. The default is
@@ -45,6 +45,13 @@ plot.socreg_fit <- function(x, which = NULL, terms = NULL, labels = 3, groups = 
                             level = 0.95, ...) {
   fit <- check_intact(x)
   check_number(labels, 0, 100, whole = TRUE)
+  if (is.numeric(which)) {
+    refuse_arguments(c("terms", "groups"), terms = terms, groups = groups)
+    arguments <- list(id.n = labels, sub.caption = expression_name(stats::formula(fit)))
+    twin <- base_twin(fit, "A numbered plot", "cases")
+    arguments <- utils::modifyList(arguments, list(...))
+    return(invisible(do.call(plot, c(list(quote(twin), which), arguments))))
+  }
   check_level(level)
   if (!is.null(groups)) check_number(groups, 2, 1000, whole = TRUE)
   dots <- list(...)

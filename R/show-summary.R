@@ -52,6 +52,37 @@ summary.socreg_fit <- function(object, level = 0.95, ...) {
   summary
 }
 
+# The fields of base R's summaries that are computed when asked for.
+summary_fields <- list(
+  terms = function(fit) stats::terms(fit), na.action = function(fit) fit$spec$na.action,
+  contrasts = function(fit) fit$spec$contrasts, weights = function(fit) fit$weights,
+  family = function(fit) fit_family(fit), aic = function(fit) stats::AIC(fit),
+  residuals = function(fit) {
+    row_residuals(check_intact(fit), if (can(fit, "squares")) "pearson" else "response", TRUE)
+  },
+  deviance.resid = function(fit) stats::residuals(fit, "deviance"),
+  dispersion = function(fit) if (can(fit, "squares")) mean_square_error(fit) else 1,
+  cov.scaled = function(fit) stats::vcov(fit, complete = FALSE),
+  cov.unscaled = function(fit) summary_fields$cov.scaled(fit) / summary_fields$dispersion(fit)
+)
+
+#' @export
+`$.socreg_summary` <- function(x, name) {
+  x[[name, exact = FALSE]]
+}
+
+#' @export
+`[[.socreg_summary` <- function(x, i, exact = TRUE, ...) {
+  value <- .subset2(x, i, exact = exact)
+  field <- if (is.null(value) && is.character(i)) summary_fields[[i, exact = exact]]
+  if (is.null(field)) value else field(check_fit(.subset2(x, "fit")))
+}
+
+#' @export
+coef.socreg_summary <- function(object, ...) {
+  .subset2(object, "coefficients")
+}
+
 #' @export
 print.socreg_summary <- function(x, digits = 3, ...) {
   fit <- check_fit(x$fit)

@@ -49,7 +49,8 @@
 #' @importFrom Rcpp evalCpp
 #' @importFrom graphics pairs
 #' @importFrom stats cooks.distance dfbeta dfbetas hatvalues influence rstandard rstudent
-#' @importFrom stats add1 nobs pt sigma simulate terms.formula weights
+#' @importFrom stats add1 family nobs pt sigma simulate terms.formula
+#' @importFrom stats TukeyHSD variable.names weights
 #' @importFrom rlang %||%
 #' @keywords internal
 "_PACKAGE"

@@ -1,38 +1,55 @@
 #' Fits in other packages
 #'
-#' A fit goes where an `lm` or `glm` goes. Its methods are registered when the other
-#' package loads, and socreg loads none of them. Each uses the variance that the fit was
-#' asked for. Where a tool would be wrong for a model, it is made right or refuses.
+#' The functions in this table are tested on linear, logit and Poisson fits, and give what they
+#' give for `lm` and `glm`. For another model or sample, each follows the fit's own rows,
+#' weights, variance and degrees of freedom, or stops and says why. socreg loads none of these
+#' packages. For anything else, [as_lm()] and [as_glm()] give the real base R object.
 #'
-#' | Package | Works | Notes |
-#' |---|---|---|
-#' | broom | [tidy()][tidy.socreg_fit], `glance()`, `augment()` | intervals are Wald's |
-#' | modelsummary, texreg | tables, in Word too | |
-#' | sandwich | `vcovHC()`, `vcovCL()`, `estfun()`, `bread()` | see below |
-#' | lmtest | `coeftest()`, `coefci()`, `lrtest()`, `waldtest()` | z for likelihood models |
-#' | car | `Anova()`, `linearHypothesis()`, `vif()`, `deltaMethod()` | |
-#' | emmeans | `emmeans()` and its kin | `mode` is a [type][limited-responses] of prediction |
-#' | marginaleffects | predictions, slopes and comparisons | `type` is one too |
-#' | insight, parameters, performance | model information, tables and `r2()` | |
-#' | mice | `with()` and `pool()` | leave `data` out |
-#' | ggplot2 | `geom_smooth(method = fit_logit)` | any fitter with one prediction for each row |
-#' | stats | [step()], [add1()], [simulate()][simulate.socreg_fit] | |
+#' | Package | Tested |
+#' |---|---|
+#' | stats | `dffits()`, `covratio()`, `TukeyHSD()`, `plot(fit, 1:6)`, `family()`, `step()` |
+#' | broom | [tidy()][tidy.socreg_fit], `glance()`, `augment()` |
+#' | modelsummary, texreg | `modelsummary()`, with `shape = term ~ response`; `screenreg()` |
+#' | gtsummary | `tbl_regression()`, `add_global_p()`, `tidy_robust()` |
+#' | sandwich | `vcovHC()`, `vcovCL()`, `vcovBS()`, `vcovJK()`, `NeweyWest()`, `vcovOPG()` |
+#' | clubSandwich | `vcovCR()`, `coef_test()`, `conf_int()`, `Wald_test()` |
+#' | lmtest | `coeftest()`, `coefci()`, `lrtest()`, `waldtest()` |
+#' | car, tests | `Anova()`, `linearHypothesis()`, `vif()`, `outlierTest()`, `ncvTest()` |
+#' | car, plots | `avPlots()`, `crPlots()`, `residualPlots()`, `influencePlot()`, `qqPlot()` |
+#' | multcomp | `glht()` |
+#' | emmeans | `emmeans()`, `emtrends()`, `contrast()`, `joint_tests()` |
+#' | marginaleffects | predictions, slopes, comparisons and `hypotheses()` |
+#' | effects | `Effect()`, `allEffects()`, `predictorEffects()` |
+#' | ggeffects | `ggpredict()`, `ggemmeans()`, `ggeffect()`, `ggaverage()` |
+#' | parameters, insight | `model_parameters()`, and the figures that insight extracts |
+#' | performance | `check_model()`, `check_collinearity()`, `model_performance()`, `r2()` |
+#' | mice | `pool()`, `D1()`, `D2()`, `D3()`, `pool.r.squared(pool(fits))` |
+#' | ggplot2 | `geom_smooth(method = fit_logit)` |
 #'
-#' For anything else, [as_lm()] and [as_glm()] give the real base R object.
+#' @section What is refused:
+#' * A model whose mean no link gives, such as a tobit or a hurdle model, has no `family()`.
+#'   effects refuses it. emmeans, marginaleffects and `ggpredict()` use its own
+#'   [predictions][limited-responses], which their `mode` or `type` names.
+#' * car's and performance's diagnostics, clubSandwich and sandwich's resampling know only `lm`
+#'   and `glm`. They refuse other models, and a sample that breaks their assumptions: a test of
+#'   residuals refuses clusters, for instance. `influence.measures()` takes only linear fits.
+#' * Likelihood-ratio tests refuse robust errors and sampling weights.
+#' * marginaleffects averages a weighted fit only when told how: add `wts = TRUE`.
+#' * modelsummary cannot show `"classical"` errors for a robust or clustered fit.
+#' * Ridge and principal components fits have no p-values or intervals anywhere.
 #'
 #' @section Where results differ from base R's:
-#' * sandwich counts a row of frequency weights, or of grouped trials, as one case. For a
-#'   fit it counts the cases, so `estfun()` has a row for each.
-#' * `vcovHC()` defaults to HC0 for a model that has no leverages.
+#' * Intervals are Wald's unless `ci_method = "profile"` is given to parameters.
+#' * Frequency weights count as repeated rows, up to 10,000,000 cases. So do grouped trials in
+#'   sandwich, whose `estfun()` has a row for each case.
+#' * A clustered fit's tests have its own degrees of freedom. multcomp, marginaleffects,
+#'   effects and mice take one number for every test, and get the smallest of the coefficients'.
+#' * `vcovHC()` never uses a fit's clusters, and defaults to HC0 for a model with no leverages.
 #' * Clusters named by a formula are taken only from data that are unchanged since the fit.
-#' * `lrtest()` refuses robust errors and sampling weights, and it and `waldtest()` refuse
-#'   fits that [anova()] would not compare. Its p-value allows for theta's boundary.
-#' * Ridge and principal components fits have no p-values or intervals anywhere, and
-#'   infinite coefficients are refused.
+#' * `lrtest()` allows for theta's boundary, and refuses fits that [anova()] would not compare.
 #' * emmeans describes \eqn{x'b} where there is one equation, and otherwise the response.
 #'   For a response, an exposure is a covariate: set it with `at`, and not with `offset`.
-#'   Frequencies count as repeated rows, up to 10,000,000 cases.
-#' * marginaleffects averages over rows. For a weighted fit, give it `wts`.
+#' * Under separation, emmeans and marginaleffects give whatever the data determine.
 #' @examplesIf requireNamespace("lmtest") && requireNamespace("sandwich")
 #' fit <- fit_probit(working ~ young_children + age, wives)
 #' lmtest::coeftest(fit, sandwich::vcovHC)

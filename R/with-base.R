@@ -30,22 +30,35 @@ as_lm <- function(fit) {
 #' @export
 as_glm <- function(fit, ...) {
   fit <- check_intact(fit)
-  describe_glm <- model_of(fit)[["glm"]] %||% abort(
-    "invalid_statistic", "{.fn as_glm} takes a binary, exponential or plain count model.",
-    i = "For a linear one, use {.fn as_lm}."
-  )
+  if (is.null(model_of(fit)[["glm"]])) {
+    abort(
+      "invalid_statistic", "{.fn as_glm} takes a binary, exponential or plain count model.",
+      i = "For a linear one, use {.fn as_lm}."
+    )
+  }
   if (isTRUE(fit$solution$has_no_index)) {
     abort("invalid_statistic", "This fit has no estimates for {.fn glm} to match.")
   }
-  arguments <- utils::modifyList(describe_glm(fit), list(...))
-  base <- run_base(fit, quote(glm), arguments)
-  family <- arguments$family
-  base$call$family <- if (exists(family$family, asNamespace("stats")) &&
-    !inherits(try(stats::make.link(family$link), silent = TRUE), "try-error")) {
-    call(family$family, family$link)
-  } else {
-    family
+  run_glm(fit, list(...))
+}
+
+#' @export
+variable.names.socreg_fit <- function(object, full = FALSE, ...) {
+  fit <- check_fit(object)
+  # It tells a glm by its class, and this is the only method that it alone calls.
+  if (!can(fit, "linear") && is_running("stats", "influence.measures")) {
+    abort(
+      "invalid_statistic", "{.fn influence.measures} would take this model for a linear one.",
+      i = "Use {.fn influence_table}, or {.code influence.measures(as_glm(fit))}."
+    )
   }
-  base$formula <- stats::formula(fit)
-  base
+  is_aliased <- seq_along(fit$coefficients) %in% aliased_columns(fit)
+  c(names(fit$coefficients)[!is_aliased], if (full) names(fit$coefficients)[is_aliased])
+}
+
+#' @export
+TukeyHSD.socreg_fit <- function(x, ...) {
+  twin <- base_twin(need(x, "ordinary", "Tukey's test"), "`TukeyHSD()`")
+  class(twin) <- c("aov", "lm")
+  structure(stats::TukeyHSD(twin, ...), orig.call = x$call)
 }

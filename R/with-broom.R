@@ -29,7 +29,7 @@ generics::augment
 #' @param type.residuals String: a type of [residual][residuals.socreg_fit].
 #' @param se_fit Logical: add the predictions' standard errors?
 #' @param interval String: `"none"`, `"confidence"` or `"prediction"`.
-#' @param ... Ignored, as other packages pass their own arguments.
+#' @param ... Other packages' own arguments. One that would change the figures is an error.
 #' @return A tibble. A term has its coefficient's full name. In a model of several
 #'   equations, `y.level` or `component` says which it is in.
 #' @seealso [other-packages]
@@ -41,8 +41,11 @@ generics::augment
 #' @export
 tidy.socreg_fit <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...) {
   x <- check_fit(x)
+  refuse_arguments(c("vcov", "standardize", "bootstrap", "p_adjust", "ci_method", "robust"), ...)
   table <- coefficient_table(x)
-  columns <- c(list(term = names(x$coefficients)), lapply(asplit(table, 2), as.vector))
+  # broom.helpers looks for each term among the model matrix's columns.
+  terms <- if (is_running("broom.helpers")) equation_names(x) else names(x$coefficients)
+  columns <- c(list(term = terms), lapply(asplit(table, 2), as.vector))
   names(columns)[-1] <- c("estimate", "std.error", "statistic", "p.value")
   columns$df <- x$variance$coefficient_df
   if (check_flag(conf.int)) {
@@ -73,7 +76,13 @@ as_tibble <- function(columns) {
 #' @export
 glance.socreg_fit <- function(x, ...) {
   x <- check_fit(x)
-  likelihood <- if (has_likelihood(x)) {
+  if (length(x$spec$indexes) > 1 && is_pooling_likelihoods()) {
+    abort(
+      "invalid_statistic", "{.fn D3} can refit only a model with one equation and nothing else.",
+      i = "Use {.fn D1}."
+    )
+  }
+  likelihood <- if (has_likelihood(x) || is_pooling_likelihoods()) {
     list(logLik = as.numeric(stats::logLik(x)), AIC = stats::AIC(x), BIC = stats::BIC(x))
   } else {
     list(logLik = NA_real_, AIC = NA_real_, BIC = NA_real_)
@@ -92,7 +101,7 @@ glance.socreg_fit <- function(x, ...) {
   as_tibble(c(
     first, likelihood,
     list(
-      deviance = x$solution$deviance, df.residual = x$solution$df.residual, nobs = stats::nobs(x)
+      deviance = x$solution$deviance, df.residual = stats::df.residual(x), nobs = stats::nobs(x)
     )
   ))
 }

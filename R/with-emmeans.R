@@ -2,24 +2,22 @@
 
 #' @exportS3Method emmeans::recover_data
 recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
-  object <- check_fit(object)
+  object <- repeat_cases(check_fit(object))
   targets <- grid_targets(object, mode)
   inputs <- input_frame(object, predictor_positions(object))
   terms <- stats::delete.response(stats::terms(object))
-  recipes <- object$frame$recipes[focus_positions(object)]
   call <- object$call
   if (is.null(targets)) {
     frame <- stats::model.frame(object)
     inputs[["(offset)"]] <- frame[["(offset)"]]
   } else {
     # A prediction holds its offset already, so an exposure is one more covariate.
+    recipes <- object$frame$recipes[focus_positions(object)]
     exposures <- setdiff(names(inputs), unlist(lapply(recipes, all.vars)))
-    recipes <- c(recipes, lapply(exposures, as.name))
+    right <- sum_of(c(recipes, lapply(exposures, as.name), 1))
+    terms <- stats::terms(rlang::new_formula(NULL, right, environment(terms)))
     frame <- inputs[0]
     call$offset <- NULL
-  }
-  if (length(recipes) > 0 && (length(object$spec$parts) > 0 || !is.null(targets))) {
-    terms <- stats::terms(rlang::new_formula(NULL, sum_of(recipes), environment(terms)))
   }
   call$formula <- stats::formula(object$spec$terms)
   # emmeans would undo the outcome's transformation on a probability too.
@@ -28,31 +26,12 @@ recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
     call$formula[[2]] <- as.name(names(object$frame$variables)[1])
   }
   weights <- row_weights(object$frame)
-  if (weighs_as(object$frame, "frequency") && !is_grouped(object$frame)) {
-    cases <- repeated_rows(weights)
-    inputs <- inputs[cases, , drop = FALSE]
-    frame <- frame[cases, , drop = FALSE]
-    weights <- NULL
-  }
   recovered <- emmeans::recover_data(
     call, terms, NULL,
     data = data %||% inputs, params = setdiff(all.vars(terms), names(inputs)), frame = frame
   )
   if (is.null(data) && length(weights) == NROW(recovered)) recovered[["(weights)"]] <- weights
   recovered
-}
-
-#' Each row as often as its frequency, since emmeans does not weight a covariate's mean
-#' @param frequencies Numeric vector.
-#' @noRd
-repeated_rows <- function(frequencies) {
-  if (sum(frequencies) > 1e7) {
-    abort(
-      "invalid_statistic", "emmeans needs a row for each case, and the limit is 10,000,000.",
-      i = "Use {.fn adjusted_means}."
-    )
-  }
-  rep(seq_along(frequencies), round(frequencies))
 }
 
 #' The targets that emmeans should describe, or `NULL` for x'b
@@ -66,20 +45,28 @@ grid_targets <- function(fit, mode) {
 }
 
 #' @exportS3Method emmeans::emm_basis
-emm_basis.socreg_fit <- function(object, trms, xlev, grid, mode = NULL, ...) {
-  object <- check_fit(object)
-  check_exportable(object, "emmeans")
-  targets <- grid_targets(object, mode)
-  is_linear <- is.null(targets)
-  basis <- if (is_linear) linear_basis(object, grid) else predicted_basis(object, grid, targets)
-  if (!is.null(list(...)$vcov.)) {
-    if (!is_linear) {
-      abort("bad_argument", "Give this model's variance when it is fitted, with {.arg vcov}.")
-    }
-    kept <- names(basis$bhat)[!is.na(basis$bhat)]
-    basis$V <- emmeans::.my.vcov(object, ...)[kept, kept, drop = FALSE]
-  }
-  c(basis, list(dffun = function(k, dfargs) dfargs$df, dfargs = list(df = object$variance$df)))
+emm_basis.socreg_fit <- function(object, trms, xlev, grid, mode = NULL, vcov. = NULL, misc, options,
+                                 ...) {
+  fit <- check_fit(object)
+  check_estimator(fit, "emmeans")
+  fit <- with_covariance(fit, vcov., ...)
+  targets <- grid_targets(fit, mode)
+  basis <- if (is.null(targets)) linear_basis(fit, grid) else predicted_basis(fit, grid, targets)
+  # A sigma would be taken for that of the link scale, to adjust a bias that is not there.
+  if (!can(fit, "squares")) basis$misc$sigma <- NA
+  sample <- new_estimates(fit, list(cbind(0, basis$gradients)))
+  basis$gradients <- NULL
+  c(basis, list(
+    dffun = function(k, dfargs) dfargs$of(k), dfargs = list(of = combination_df(sample))
+  ))
+}
+
+#' A function that gives the degrees of freedom of a combination of some estimates
+#' @param estimates Result of `new_estimates()`.
+#' @noRd
+combination_df <- function(estimates) {
+  force(estimates)
+  function(weights) contrast_df(estimates, weights %*% estimates$gradients)
 }
 
 #' emmeans's description of x'b on a grid
@@ -87,27 +74,38 @@ emm_basis.socreg_fit <- function(object, trms, xlev, grid, mode = NULL, ...) {
 #' @param grid Data frame.
 #' @noRd
 linear_basis <- function(fit, grid) {
-  frame <- new_frame(fit, grid, focus_positions(fit))
-  columns <- times_columns(engine_model(fit, frame, NULL), diag(length(fit_design(fit)$names)))
+  if (isTRUE(fit$solution$has_no_index)) check_finite_fit(fit, "emmeans")
+  design <- fit_design(fit)
+  frame <- new_frame(fit, grid, setdiff(design_positions(design), design$offsets))
+  model <- linear_model(engine_model(fit, rows = NULL), engine_terms(design, frame))
+  model[c("size", "rows", "weights", "counts")] <- list(frame$size, frame$rows, NULL, NULL)
+  columns <- times_columns(model, diag(length(design$names)))
   if (has_thresholds(fit)) {
     # As for polr, the latent scale is measured from the mean threshold.
     count <- length(fit$spec$indexes) - 1
     columns <- cbind(columns, matrix(-1 / count, nrow(columns), count))
   }
   own <- seq_len(ncol(columns))
-  kept <- own[!is.na(fit$coefficients[own])]
-  null <- fit$solution$dependencies[own, , drop = FALSE]
-  null <- null[, colSums(null != 0) > 0, drop = FALSE]
+  colnames(columns) <- names(fit$coefficients)[own]
+  # Each direction that the data leave open is one more parameter, which has no estimate.
+  open <- open_directions(fit)
+  drift <- columns %*% (open$directions[own, , drop = FALSE] %||% matrix(0, length(own), 0))
+  drift <- drift * (abs(drift) > (open$tolerance %||% 0)) * max(1, abs(columns))
   link <- if (!is.null(model_of(fit)$glm_link)) model_of(fit)$glm_link(fit)
-  list(
-    X = columns, bhat = fit$coefficients[own], V = stats::vcov(fit)[kept, kept, drop = FALSE],
-    nbasis = if (ncol(null) == 0) matrix(NA) else qr.Q(qr(null)),
-    misc = if (!is.null(link)) {
-      list(tran = link, inv.lbl = if (identical(link, "log")) "rate" else "prob")
-    } else {
-      list()
-    }
-  )
+  label <- if (can(fit, "binary")) "prob" else if (can(fit, "counts")) "rate" else "response"
+  c(open_parameters(c(engine_coefficients(fit)[own], rep(NA, ncol(drift)))), list(
+    X = cbind(columns, drift), V = finite_covariance(fit)[own, own, drop = FALSE],
+    gradients = basis_map(fit)[own, , drop = FALSE],
+    misc = if (is.null(link)) list() else list(tran = link, inv.lbl = label)
+  ))
+}
+
+#' Parameters as emmeans takes them, with a basis of what cannot be estimated
+#' @param values Numeric vector, NA for a parameter that has no estimate.
+#' @noRd
+open_parameters <- function(values) {
+  open <- outer(seq_along(values), which(is.na(values)), "==") + 0
+  list(bhat = values, nbasis = if (ncol(open) == 0) matrix(NA) else open)
 }
 
 #' emmeans's description of any type of prediction, each grid row its own parameter
@@ -116,11 +114,8 @@ linear_basis <- function(fit, grid) {
 #' @noRd
 predicted_basis <- function(fit, grid, targets) {
   # emmeans passes no `offset` on, and would add it to the finished prediction.
-  has_offset <- vapply(sys.frames(), function(frame) {
-    identical(parent.env(frame), asNamespace("emmeans")) &&
-      exists("offset", frame, inherits = FALSE) && !eval(quote(missing(offset)), frame)
-  }, NA)
-  if (any(has_offset)) {
+  callers <- lapply(c("ref_grid", "emmeans"), running_frame, package = "emmeans")
+  if (any(vapply(callers[lengths(callers) > 0], is_given, NA, "offset"))) {
     abort(
       "bad_argument", "emmeans's {.arg offset} applies only to x'b, and not to this prediction.",
       i = "Set the exposure itself, as in {.code at = list(years = 1)}."
@@ -137,8 +132,11 @@ predicted_basis <- function(fit, grid, targets) {
   if (!is.null(names(targets))) {
     misc$ylevs <- stats::setNames(list(names(targets)), names(fit$frame$variables)[1])
   }
-  list(
-    X = diag(length(found$values)), bhat = found$values, nbasis = matrix(NA), misc = misc,
-    V = contrast_covariance(found$gradients, fit$variance$working)
-  )
+  # A prediction that is certain moves with no parameter.
+  gradients <- found$gradients[!is.na(found$values), , drop = FALSE]
+  gradients[is.na(gradients)] <- 0
+  c(open_parameters(found$values), list(
+    X = diag(length(found$values)), misc = misc, gradients = gradients,
+    V = contrast_covariance(gradients, fit$variance$working)
+  ))
 }

@@ -1,20 +1,47 @@
-# The sandwich package. Its functions take each row of `estfun()` for one case, and
-# some assume one index, so these methods keep them right.
+# The sandwich and clubSandwich packages. Their functions take each row of `estfun()` for
+# one case, and some assume one index, so these methods keep them right.
 
 #' @exportS3Method sandwich::vcovHC
 vcovHC.socreg_fit <- function(x, type = "HC3", ...) {
-  check_dots(vcovHC.socreg_fit, ...)
   x <- check_intact(x)
   check_unbiased(x, "A robust variance for tests")
   if (missing(type) && !can(x, "leverage")) type <- "HC0"
   type <- check_choice(
-    if (identical(type, "HC")) "HC0" else type, c("const", variance_types[4:7]), "type"
+    if (identical(type, "HC")) "HC0" else type,
+    c("const", variance_types[4:7], "HC4", "HC4m", "HC5"), "type"
   )
+  is_base_only <- !type %in% c(variance_types, if (can(x, "squares") || !has_twin(x)) "const")
+  if (is_base_only || any(c("omega", "sandwich") %in% ...names())) {
+    return(sandwich::vcovHC(base_twin(x, "This `vcovHC()`", "estimates"), type, ...))
+  }
+  # Other packages pass it their own arguments, of which only clusters could mislead.
+  refuse_arguments("cluster", ...)
   fit <- unclass(x)
-  # As in sandwich, these never have clusters.
   fit$variance <- other_variance(fit, sub("const", "model", type), NULL)
   kept <- !is.na(fit$coefficients)
   fit$variance$covariance[kept, kept, drop = FALSE]
+}
+
+vcovBS.socreg_fit <- function(x, cluster = NULL, ...) {
+  x <- check_intact(x)
+  if (!is.null(twin_obstacle(x, "estimates")) || is_grouped(x$frame) && is.null(cluster)) {
+    abort(
+      "invalid_statistic", "sandwich can resample only what {.fn lm} or {.fn glm} fits by rows.",
+      i = "Use {.code vcov(bootstrap_fit(fit))}, which takes any model."
+    )
+  }
+  twin <- base_twin(x, "sandwich's resampling", "estimates")
+  sandwich::vcovBS(twin, twin_clusters(x, cluster, parent.frame()), ...)
+}
+
+#' @exportS3Method clubSandwich::vcovCR
+vcovCR.socreg_fit <- function(obj, cluster, ...) {
+  twin <- base_twin(obj, "clubSandwich", "estimates")
+  clusters <- twin_clusters(check_fit(obj), if (!missing(cluster)) cluster, parent.frame())
+  if (length(clusters) != 1) {
+    abort("bad_argument", "clubSandwich needs one kind of cluster, in {.arg cluster}.")
+  }
+  clubSandwich::vcovCR(twin, clusters[[1]], ...)
 }
 
 #' @exportS3Method sandwich::bread

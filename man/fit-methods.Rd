@@ -4,6 +4,7 @@
 \alias{fit-methods}
 \alias{coef.socreg_fit}
 \alias{nobs.socreg_fit}
+\alias{family.socreg_fit}
 \alias{deviance.socreg_fit}
 \alias{df.residual.socreg_fit}
 \alias{sigma.socreg_fit}
@@ -18,6 +19,8 @@
 \method{coef}{socreg_fit}(object, complete = TRUE, ...)
 
 \method{nobs}{socreg_fit}(object, ...)
+
+\method{family}{socreg_fit}(object, ...)
 
 \method{deviance}{socreg_fit}(object, ...)
 
@@ -35,18 +38,20 @@
 
 \method{model.frame}{socreg_fit}(formula, data = NULL, ...)
 
-\method{model.matrix}{socreg_fit}(object, data = NULL, ...)
+\method{model.matrix}{socreg_fit}(object, data = NULL, contrasts.arg = NULL, ...)
 }
 \arguments{
 \item{object, x, formula}{A socreg fit.}
 
 \item{complete}{Logical: keep aliased coefficients, which are \code{NA}?}
 
-\item{...}{Not used.}
+\item{...}{Other packages' own arguments. One that would change base R's result is an error.}
 
 \item{type}{String: the \code{"prior"} weights, or the \code{"working"} ones of \code{glm}'s last step.}
 
 \item{data}{Data frame: other rows than the fitted ones, with or without the outcome.}
+
+\item{contrasts.arg}{Named list: other contrasts than the fit's.}
 }
 \value{
 As the same methods for \code{\link[=lm]{lm()}} and \code{\link[=glm]{glm()}}.
@@ -67,6 +72,8 @@ case exactly. Censored, selected, truncated and two-part models have no such mod
 
 Sampling weights give no true likelihood, so \code{logLik()}, \code{AIC()} and \code{BIC()}
 refuse them. The deviance then has the weights scaled to average 1.
+
+\code{family()} gives \code{glm}'s family, and refuses a model whose mean no link gives.
 
 \code{model.matrix()} builds the matrix on request. Fitting never does.
 }

@@ -30,9 +30,10 @@ influence_table(fit)
 \arguments{
 \item{fit, model}{A socreg fit.}
 
-\item{...}{Not used.}
+\item{...}{Base R's arguments for ready-made parts, such as \code{infl}, are errors.}
 
-\item{type}{String: the residual to standardize, \code{"deviance"} or \code{"pearson"}.}
+\item{type}{String: the residual to standardize, \code{"deviance"} or \code{"pearson"}. For least
+squares, \code{"predictive"} gives each case's error when it is left out.}
 }
 \value{
 \code{influence_table()} gives a data frame with a row for each row of

@@ -4,44 +4,64 @@
 \alias{other-packages}
 \title{Fits in other packages}
 \description{
-A fit goes where an \code{lm} or \code{glm} goes. Its methods are registered when the other
-package loads, and socreg loads none of them. Each uses the variance that the fit was
-asked for. Where a tool would be wrong for a model, it is made right or refuses.
+The functions in this table are tested on linear, logit and Poisson fits, and give what they
+give for \code{lm} and \code{glm}. For another model or sample, each follows the fit's own rows,
+weights, variance and degrees of freedom, or stops and says why. socreg loads none of these
+packages. For anything else, \code{\link[=as_lm]{as_lm()}} and \code{\link[=as_glm]{as_glm()}} give the real base R object.
 }
 \details{
-\tabular{lll}{
-   Package \tab Works \tab Notes \cr
-   broom \tab \link[=tidy.socreg_fit]{tidy()}, \code{glance()}, \code{augment()} \tab intervals are Wald's \cr
-   modelsummary, texreg \tab tables, in Word too \tab  \cr
-   sandwich \tab \code{vcovHC()}, \code{vcovCL()}, \code{estfun()}, \code{bread()} \tab see below \cr
-   lmtest \tab \code{coeftest()}, \code{coefci()}, \code{lrtest()}, \code{waldtest()} \tab z for likelihood models \cr
-   car \tab \code{Anova()}, \code{linearHypothesis()}, \code{vif()}, \code{deltaMethod()} \tab  \cr
-   emmeans \tab \code{emmeans()} and its kin \tab \code{mode} is a \link[=limited-responses]{type} of prediction \cr
-   marginaleffects \tab predictions, slopes and comparisons \tab \code{type} is one too \cr
-   insight, parameters, performance \tab model information, tables and \code{r2()} \tab  \cr
-   mice \tab \code{with()} and \code{pool()} \tab leave \code{data} out \cr
-   ggplot2 \tab \code{geom_smooth(method = fit_logit)} \tab any fitter with one prediction for each row \cr
-   stats \tab \code{\link[=step]{step()}}, \code{\link[=add1]{add1()}}, \link[=simulate.socreg_fit]{simulate()} \tab  \cr
+\tabular{ll}{
+   Package \tab Tested \cr
+   stats \tab \code{dffits()}, \code{covratio()}, \code{TukeyHSD()}, \code{plot(fit, 1:6)}, \code{family()}, \code{step()} \cr
+   broom \tab \link[=tidy.socreg_fit]{tidy()}, \code{glance()}, \code{augment()} \cr
+   modelsummary, texreg \tab \code{modelsummary()}, with \code{shape = term ~ response}; \code{screenreg()} \cr
+   gtsummary \tab \code{tbl_regression()}, \code{add_global_p()}, \code{tidy_robust()} \cr
+   sandwich \tab \code{vcovHC()}, \code{vcovCL()}, \code{vcovBS()}, \code{vcovJK()}, \code{NeweyWest()}, \code{vcovOPG()} \cr
+   clubSandwich \tab \code{vcovCR()}, \code{coef_test()}, \code{conf_int()}, \code{Wald_test()} \cr
+   lmtest \tab \code{coeftest()}, \code{coefci()}, \code{lrtest()}, \code{waldtest()} \cr
+   car, tests \tab \code{Anova()}, \code{linearHypothesis()}, \code{vif()}, \code{outlierTest()}, \code{ncvTest()} \cr
+   car, plots \tab \code{avPlots()}, \code{crPlots()}, \code{residualPlots()}, \code{influencePlot()}, \code{qqPlot()} \cr
+   multcomp \tab \code{glht()} \cr
+   emmeans \tab \code{emmeans()}, \code{emtrends()}, \code{contrast()}, \code{joint_tests()} \cr
+   marginaleffects \tab predictions, slopes, comparisons and \code{hypotheses()} \cr
+   effects \tab \code{Effect()}, \code{allEffects()}, \code{predictorEffects()} \cr
+   ggeffects \tab \code{ggpredict()}, \code{ggemmeans()}, \code{ggeffect()}, \code{ggaverage()} \cr
+   parameters, insight \tab \code{model_parameters()}, and the figures that insight extracts \cr
+   performance \tab \code{check_model()}, \code{check_collinearity()}, \code{model_performance()}, \code{r2()} \cr
+   mice \tab \code{pool()}, \code{D1()}, \code{D2()}, \code{D3()}, \code{pool.r.squared(pool(fits))} \cr
+   ggplot2 \tab \code{geom_smooth(method = fit_logit)} \cr
+}
+}
+\section{What is refused}{
+
+\itemize{
+\item A model whose mean no link gives, such as a tobit or a hurdle model, has no \code{family()}.
+effects refuses it. emmeans, marginaleffects and \code{ggpredict()} use its own
+\link[=limited-responses]{predictions}, which their \code{mode} or \code{type} names.
+\item car's and performance's diagnostics, clubSandwich and sandwich's resampling know only \code{lm}
+and \code{glm}. They refuse other models, and a sample that breaks their assumptions: a test of
+residuals refuses clusters, for instance. \code{influence.measures()} takes only linear fits.
+\item Likelihood-ratio tests refuse robust errors and sampling weights.
+\item marginaleffects averages a weighted fit only when told how: add \code{wts = TRUE}.
+\item modelsummary cannot show \code{"classical"} errors for a robust or clustered fit.
+\item Ridge and principal components fits have no p-values or intervals anywhere.
+}
 }
 
-
-For anything else, \code{\link[=as_lm]{as_lm()}} and \code{\link[=as_glm]{as_glm()}} give the real base R object.
-}
 \section{Where results differ from base R's}{
 
 \itemize{
-\item sandwich counts a row of frequency weights, or of grouped trials, as one case. For a
-fit it counts the cases, so \code{estfun()} has a row for each.
-\item \code{vcovHC()} defaults to HC0 for a model that has no leverages.
+\item Intervals are Wald's unless \code{ci_method = "profile"} is given to parameters.
+\item Frequency weights count as repeated rows, up to 10,000,000 cases. So do grouped trials in
+sandwich, whose \code{estfun()} has a row for each case.
+\item A clustered fit's tests have its own degrees of freedom. multcomp, marginaleffects,
+effects and mice take one number for every test, and get the smallest of the coefficients'.
+\item \code{vcovHC()} never uses a fit's clusters, and defaults to HC0 for a model with no leverages.
 \item Clusters named by a formula are taken only from data that are unchanged since the fit.
-\item \code{lrtest()} refuses robust errors and sampling weights, and it and \code{waldtest()} refuse
-fits that \code{\link[=anova]{anova()}} would not compare. Its p-value allows for theta's boundary.
-\item Ridge and principal components fits have no p-values or intervals anywhere, and
-infinite coefficients are refused.
+\item \code{lrtest()} allows for theta's boundary, and refuses fits that \code{\link[=anova]{anova()}} would not compare.
 \item emmeans describes \eqn{x'b} where there is one equation, and otherwise the response.
 For a response, an exposure is a covariate: set it with \code{at}, and not with \code{offset}.
-Frequencies count as repeated rows, up to 10,000,000 cases.
-\item marginaleffects averages over rows. For a weighted fit, give it \code{wts}.
+\item Under separation, emmeans and marginaleffects give whatever the data determine.
 }
 }
 

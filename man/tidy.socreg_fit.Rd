@@ -32,7 +32,7 @@
 \item{exponentiate}{Logical: give the estimates and intervals as \eqn{e^b}? Ancillary
 parameters, such as \code{log_theta}, stay as they are.}
 
-\item{...}{Ignored, as other packages pass their own arguments.}
+\item{...}{Other packages' own arguments. One that would change the figures is an error.}
 
 \item{data}{Data frame: the fitted data, to keep its other columns. The default is the
 model's own variables.}

@@ -20,7 +20,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         r: [release, oldrel-1]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: r-lib/actions/setup-pandoc@v2
       - uses: r-lib/actions/setup-r@v2
         with:
@@ -33,7 +33,7 @@ jobs:
       - uses: r-lib/actions/check-r-package@v2
       - name: Build the source and binary packages
         run: Rscript tools/repository.R repository
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: repository-${{ matrix.os }}-${{ matrix.r }}
           path: repository

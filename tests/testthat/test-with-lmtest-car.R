@@ -71,6 +71,6 @@ test_that("a variance that is missing by construction is refused with the way ou
   skip_if_not_installed("car")
   data <- transform(wives, id = factor(seq_along(age) %% 12))
   fit <- quietly(fit_ols(age ~ young_children + id, data, cluster = ~id))
-  expect_error(car::Anova(fit), "wald_test", class = "socreg_invalid_statistic")
+  expect_close(car::Anova(fit)[[3]], c(wald_test(fit, "young_children")$p.value, NA))
   expect_error(car::linearHypothesis(fit, "young_children = 0"), class = "socreg_invalid_statistic")
 })

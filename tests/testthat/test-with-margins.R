@@ -102,3 +102,93 @@ test_that("emmeans keeps probabilities, exposures and frequencies right", {
     means(glm(visits ~ group + x, poisson, data[rep(1:400, data$times), ])), 1e-6
   )
 })
+
+test_that("emmeans honours each of its arguments", {
+  skip_if_not_installed("emmeans")
+  local_pair_data()
+  means <- function(m, ...) summary(emmeans::emmeans(m, ~kind, ...), infer = TRUE)
+  expect_like_base(
+    alist(
+      means(m), means(m, type = "response"), means(m, at = list(x = 2)), means(m, level = 0.8),
+      means(m, vcov. = sandwich::vcovHC), means(m, vcov. = sandwich::vcovHC(m, "HC1")),
+      means(m, weights = "proportional"), means(m, cov.reduce = median), means(m, df = 7),
+      means(m, regrid = "response"), means(m, offset = 0),
+      means(m, type = "response", bias.adjust = TRUE, sigma = 0.5),
+      emmeans::joint_tests(m), summary(emmeans::emtrends(m, ~kind, "x")),
+      summary(emmeans::contrast(emmeans::emmeans(m, ~kind), "trt.vs.ctrl"))
+    ),
+    tolerance = 1e-4
+  )
+  if (packageVersion("emmeans") >= "1.10") {
+    expect_like_base(alist(means(m, type = "response", bias.adjust = TRUE)))
+  }
+  expect_runs_or_refuses(alist(means(m), means(m, vcov. = vcov(m) * 2)))
+})
+
+test_that("emmeans has a fit's own offset, degrees of freedom and empty cells", {
+  skip_if_not_installed("emmeans")
+  local_pair_data()
+  shifted <- fit_wls(y ~ kind + offset(3 * z), pair_data, variance = ~z)
+  expect_close(
+    summary(emmeans::emmeans(shifted, ~kind))$emmean, adjusted_means(shifted, ~kind)$estimate
+  )
+  clustered <- fit_ols(y ~ kind, pair_data, cluster = ~school)
+  expect_close(summary(emmeans::emmeans(clustered, ~kind))$df, adjusted_means(clustered, ~kind)$df)
+  cells <- subset(pair_data, kind != "c" | urban)
+  hurdle <- quietly(fit_poisson(visits ~ kind * urban, cells, zeros = "hurdle"))
+  expect_close(
+    summary(emmeans::emmeans(hurdle, ~ kind * urban))$emmean,
+    adjusted_means(hurdle, ~ kind + urban)$estimate
+  )
+})
+
+test_that("marginaleffects honours each of its arguments", {
+  skip_if_not_installed("marginaleffects")
+  local_pair_data()
+  slopes <- function(m, ...) marginaleffects::avg_slopes(m, variables = c("x", "kind"), ...)
+  grid <- data.frame(x = 3, z = 1, w = 1, kind = c("a", "c"))
+  expect_like_base(
+    alist(
+      slopes(m), slopes(m, vcov = "stata"), slopes(m, vcov = "robust"), slopes(m, vcov = ~school),
+      slopes(m, vcov = sandwich::vcovHC), slopes(m, conf_level = 0.8, df = 9),
+      slopes(m, df = "residual"), slopes(m, by = "kind"), slopes(m, newdata = grid),
+      slopes(m, hypothesis = "b2 = b3"), marginaleffects::predictions(m, newdata = grid),
+      marginaleffects::predictions(m, newdata = grid, type = "response"),
+      marginaleffects::avg_predictions(m, variables = "kind", newdata = grid, wts = c(1, 3)),
+      marginaleffects::avg_comparisons(m, variables = "kind", comparison = "ratio"),
+      marginaleffects::hypotheses(m, "x = kindb"), slopes(m, newdata = "mean"),
+      marginaleffects::plot_predictions(m, condition = "kind", draw = FALSE)
+    ),
+    alist(slopes(m, type = "link"), slopes(m, vcov = "HC4")),
+    reduce = function(x) as.data.frame(x)[c("estimate", "conf.low", "conf.high")], tolerance = 1e-3
+  )
+  expect_runs_or_refuses(alist(slopes(m), marginaleffects::predictions(m, newdata = grid)))
+})
+
+test_that("marginaleffects has a fit's own weights and degrees of freedom", {
+  skip_if_not_installed("marginaleffects")
+  local_pair_data()
+  slope <- function(fit, ...) marginaleffects::avg_slopes(fit, variables = "x", ...)
+  fits <- unusual_fits()
+  expect_error(slope(fits$sampled), "wts = TRUE", class = "socreg_bad_weights")
+  expect_close(slope(fits$sampled, wts = TRUE)$estimate, partial_effects(fits$sampled, "x")[3], 1e-4)
+  expect_equal(slope(fits$clustered)$df, fits$clustered$variance$df)
+})
+
+test_that("one separated category leaves the other variables' effects", {
+  skip_if_not_installed("marginaleffects")
+  skip_if_not_installed("emmeans")
+  local_pair_data()
+  for (level in c("a", "c")) {
+    data <- transform(pair_data, event = event * (kind != level), visits = visits * (kind != level))
+    for (fit in quietly(list(
+      fit_logit(event ~ x + kind + urban, data), fit_poisson(visits ~ x + kind + urban, data)
+    ))) {
+      theirs <- marginaleffects::avg_slopes(fit, variables = "x")
+      expect_close(as.data.frame(theirs)[c("estimate", "std.error")], partial_effects(fit, "x")[3:4], 1e-3)
+      contrast <- summary(pairs(emmeans::emmeans(fit, ~urban), reverse = TRUE))
+      expect_close(contrast[c("estimate", "SE")], coef(summary(fit))["urbanTRUE", 1:2], 1e-7)
+      expect_identical(is.na(summary(emmeans::emmeans(fit, ~kind))$emmean), letters[1:3] == level)
+    }
+  }
+})

@@ -1,0 +1,106 @@
+# The marginaleffects package.
+
+sanitize_model_specific.socreg_fit <- function(model, by = FALSE, wts = FALSE, vcov = TRUE,
+                                               calling_function = NULL, ...) {
+  fit <- check_fit(model)
+  if (!isFALSE(vcov)) check_estimator(fit, "marginaleffects")
+  frame <- running_frame("marginaleffects", c("predictions", "comparisons", "hypotheses"))
+  if (is.null(frame) || !exists("wts", frame, inherits = FALSE)) by <- FALSE
+  is_averaged <- !isFALSE(by %||% FALSE) ||
+    (is.character(frame$comparison) && any(endsWith(frame$comparison, "avg")))
+  if (is_averaged && isFALSE(wts %||% FALSE) && !is.null(averaging_weights(fit))) {
+    abort(
+      "bad_weights", "This fit is weighted, and marginaleffects would average its rows as equals.",
+      i = "Add {.code wts = TRUE} for the fit's weights, or name others with {.arg wts}."
+    )
+  }
+  # It picks these defaults by a model's class, and has no generic for them.
+  if (!is.null(fit$frame$cluster) && !is.null(frame) && !is.character(frame$df) &&
+    !any(is.finite(frame$df)) && !is_given(running_frame("marginaleffects", NULL, TRUE), "df")) {
+    frame$df <- max(1, fit$variance$df)
+  }
+  is_unit_prediction <- identical(calling_function, "predictions") && !is_averaged
+  if (is_unit_prediction && is.null(frame$type) && is.null(frame$hypothesis) && has_link(fit)) {
+    frame$type <- "invlink(link)"
+  }
+  fit
+}
+
+#' The weights with which a fit's rows are averaged, or `NULL` if they are equal
+#' @param fit A fit.
+#' @noRd
+averaging_weights <- function(fit) {
+  frame <- fit$frame
+  weights <- take_rows(frame$unweighted$weights %||% case_weights(frame), frame$rows)
+  if (any(weights != weights[1])) weights
+}
+
+#' Is a fit's mean a fixed, curved function of x'b?
+#' @param fit A fit.
+#' @noRd
+has_link <- function(fit) {
+  !is.null(model_of(fit)[["glm"]]) && can(fit, "link_scale") && is.null(fit$solution$separation)
+}
+
+#' @exportS3Method marginaleffects::get_coef
+get_coef.socreg_fit <- function(model, ...) {
+  fit <- check_fit(model)
+  kept <- estimated_columns(fit)
+  # What is left of an infinite coefficient still moves the predictions that are finite.
+  marks <- ifelse(is.finite(fit$coefficients[kept]), "", " (finite stand-in)")
+  stats::setNames(engine_coefficients(fit)[kept], paste0(names(fit$coefficients)[kept], marks))
+}
+
+#' @exportS3Method marginaleffects::set_coef
+set_coef.socreg_fit <- function(model, coefs, ...) {
+  fit <- check_fit(model)
+  kept <- estimated_columns(fit)
+  is_finite <- is.finite(fit$coefficients[kept])
+  fit$solution$finite[kept] <- coefs
+  fit$coefficients[kept[is_finite]] <- coefs[is_finite]
+  fit
+}
+
+#' @exportS3Method marginaleffects::get_vcov
+get_vcov.socreg_fit <- function(model, vcov = NULL, ...) {
+  fit <- check_fit(model)
+  if (isFALSE(vcov)) {
+    return(NULL)
+  }
+  check_estimator(fit, "marginaleffects")
+  if (!is.null(vcov) && !isTRUE(vcov)) {
+    # Its names for variances vary by version. Where one fails, it would warn and go on.
+    fit <- with_covariance(fit, withCallingHandlers(NextMethod(), warning = function(w) {
+      abort("bad_argument", "This {.arg vcov} cannot be computed.", x = "{conditionMessage(w)}")
+    }))
+  }
+  kept <- estimated_columns(fit)
+  names <- names(get_coef.socreg_fit(fit))
+  structure(finite_covariance(fit)[kept, kept, drop = FALSE], dimnames = list(names, names))
+}
+
+#' The covariance of a fit's coefficients, and of the stand-ins for those that are not finite
+#' @param fit A fit.
+#' @noRd
+finite_covariance <- function(fit) {
+  covariance <- contrast_covariance(basis_map(fit), fit$variance$working)
+  own <- which(is.finite(fit$coefficients[seq_len(nrow(covariance))]))
+  covariance[own, own] <- fit$variance$covariance[own, own]
+  covariance
+}
+
+#' @exportS3Method marginaleffects::get_predict
+get_predict.socreg_fit <- function(model, newdata = input_frame(model), type = "response", ...) {
+  model <- check_fit(model)
+  # It nudges predictors past their observed range on purpose.
+  predicted <- suppressWarnings(
+    stats::predict(model, newdata, type %||% "response"), "socreg_extrapolation"
+  )
+  table <- data.frame(
+    rowid = newdata[["rowid"]] %||% seq_len(nrow(newdata)), estimate = as.vector(predicted)
+  )
+  if (is.matrix(predicted)) {
+    table$group <- factor(rep(colnames(predicted), each = nrow(predicted)), colnames(predicted))
+  }
+  table
+}
