@@ -134,7 +134,7 @@ twin_clusters <- function(fit, cluster, env) {
     })
   }
   if (any(lengths(columns) != length(used_rows(frame)))) {
-    abort("bad_argument", "{.arg cluster} must have a value for each row of the data, or of the fit.")
+    abort("bad_argument", "{.arg cluster} must have a value for each row of the data or the fit.")
   }
   if (length(columns) > 0) list2DF(lapply(columns, take_rows, repeat_cases(fit)$cases))
 }

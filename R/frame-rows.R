@@ -81,7 +81,7 @@ drop_missing <- function(frame, spoilers, na_action) {
 read_na_action <- function(na_action) {
   actions <- c(na.omit = "omit", na.exclude = "exclude", na.fail = "fail", na.pass = "fail")
   for (name in names(actions)) {
-    if (identical(na_action, if (is.function(na_action)) getExportedValue("stats", name) else name)) {
+    if (identical(na_action, name) || identical(na_action, getExportedValue("stats", name))) {
       return(actions[[name]])
     }
   }

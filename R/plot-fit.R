@@ -15,7 +15,8 @@
 #' | `"counts"` | the observed and predicted share of each count | count models |
 #'
 #' @param x A socreg fit.
-#' @param which String, or numbers from 1 to 6 for the plots of [plot.lm()]. The default is `"fit"` with one predictor, and otherwise
+#' @param which String, or numbers from 1 to 6 for the plots of [plot.lm()].
+#'   The default is `"fit"` with one predictor, and otherwise
 #'   `"residuals"`, or `"binned"` for a binary model. For counts it is `"counts"`, and for
 #'   categories `"fit"`, which draws their probabilities along the first predictor.
 #' @param terms Character vector, for `"partial"`: the coefficients. The default is

@@ -81,7 +81,8 @@ ellipsis_info.socreg_fit <- function(..., only_models = TRUE, verbose = TRUE) {
     if (inherits(x, "socreg_fit")) base_twin(x, "A comparison of models in easystats") else x
   })
   names <- make.unique(vapply(match.call(expand.dots = FALSE)$..., expression_name, ""))
-  found <- do.call(insight::ellipsis_info, c(unname(models), only_models = only_models, verbose = verbose))
+  arguments <- c(unname(models), only_models = only_models, verbose = verbose)
+  found <- do.call(insight::ellipsis_info, arguments)
   if (length(models) > 1 && length(found) == length(models)) names(found) <- names
   found
 }
@@ -255,57 +256,4 @@ get_loglikelihood.socreg_fit <- function(x, estimator = "ML", REML = FALSE, chec
   }
   twin <- base_twin(x, "This likelihood", "cases")
   insight::get_loglikelihood(twin, estimator, REML, check_response, ...)
-}
-
-#' @exportS3Method insight::get_predicted
-get_predicted.socreg_fit <- function(x, data = NULL, predict = "expectation", ci = NULL,
-                                     vcov = NULL, vcov_args = NULL, ...) {
-  fit <- with_insight_covariance(check_fit(x), vcov, vcov_args)
-  refuse_arguments(c("iterations", "ci_method", "ci_type"), ...)
-  data <- data %||% list(...)$newdata
-  predict <- predict %||% list(...)$type
-  type <- switch(predict, expectation = , prediction = "response", classification = "class", predict)
-  if (type == "class") {
-    chances <- if (can(fit, "binary")) stats::predict(fit, data)
-    return(if (is.null(chances)) stats::predict(fit, data, type) else as.numeric(chances > 0.5))
-  }
-  table <- prediction_table(fit, data, type, ci, predict == "prediction")
-  limits <- stats::setNames(
-    table[c("std.error", "conf.low", "conf.high")], c("SE", "CI_low", "CI_high")
-  )
-  if (is.null(table$response.level)) {
-    return(structure(
-      table$predicted,
-      ci_data = if (!is.null(ci)) limits, data = data, class = c("get_predicted", "numeric")
-    ))
-  }
-  labels <- data.frame(Row = table$row, Response = table$response.level)
-  structure(
-    cbind(labels, Predicted = table$predicted),
-    ci_data = if (!is.null(ci)) cbind(labels, limits), class = c("get_predicted", "data.frame")
-  )
-}
-
-#' Predictions with a row for each case, or for each case and category
-#' @param fit A fit.
-#' @param data Data frame, or `NULL` for the fitted rows.
-#' @param type String: a type of prediction.
-#' @param level Number, or `NULL` or NA for no interval.
-#' @param is_new_case Logical: is the interval for a new case, and not for the mean?
-#' @noRd
-prediction_table <- function(fit, data, type, level, is_new_case) {
-  fit$spec$na.action <- NULL
-  predict <- function(...) {
-    suppressWarnings(stats::predict(fit, data, type, ...), "socreg_extrapolation")
-  }
-  values <- predict()
-  table <- data.frame(row = seq_len(NROW(values)), predicted = as.vector(values))
-  table[c("std.error", "conf.low", "conf.high")] <- NA_real_
-  if (is.matrix(values)) table$response.level <- rep(colnames(values), each = nrow(values))
-  if (isTRUE(level > 0)) {
-    found <- predict(TRUE, if (is_new_case) "prediction" else "confidence", level)
-    table$std.error <- as.vector(found$se.fit)
-    table[c("conf.low", "conf.high")] <- matrix(found$fit, ncol = 3)[, 2:3, drop = FALSE]
-  }
-  table
 }

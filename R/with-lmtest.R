@@ -59,7 +59,8 @@ waldtest.socreg_fit <- function(object, ..., test = NULL) {
   for (k in seq_along(fits)[-1]) {
     pair <- fits[if (table$Df[k] > 0) k - 1:0 else k - 0:1]
     found <- compare_pair(pair[[1]], pair[[2]], "Wald", pair[[2]])
-    table[k, 3:4] <- list(found$statistic / if (length(found$df) == 1) found$df else 1, found$p.value)
+    table[k, 3] <- found$statistic / if (length(found$df) == 1) found$df else 1
+    table[k, 4] <- found$p.value
   }
   table
 }

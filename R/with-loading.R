@@ -60,7 +60,7 @@ twin_method <- function(generic, name, needs) {
   what <- paste0("`", name, "()`")
   first <- as.name(names(formals(generic))[1])
   rlang::new_function(
-    c(formals(generic)[1], alist(... = )),
+    c(formals(generic)[1], formals(function(...) NULL)),
     bquote({
       .(first) <- base_twin(.(first), what, .(needs))
       generic(.(first), ...)

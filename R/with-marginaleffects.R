@@ -1,29 +1,35 @@
 # The marginaleffects package.
 
-sanitize_model_specific.socreg_fit <- function(model, by = FALSE, wts = FALSE, vcov = TRUE,
-                                               calling_function = NULL, ...) {
+sanitize_model_specific.socreg_fit <- function(model, calling_function = NULL, ...) {
   fit <- check_fit(model)
-  if (!isFALSE(vcov)) check_estimator(fit, "marginaleffects")
-  frame <- running_frame("marginaleffects", c("predictions", "comparisons", "hypotheses"))
-  if (is.null(frame) || !exists("wts", frame, inherits = FALSE)) by <- FALSE
-  is_averaged <- !isFALSE(by %||% FALSE) ||
-    (is.character(frame$comparison) && any(endsWith(frame$comparison, "avg")))
-  if (is_averaged && isFALSE(wts %||% FALSE) && !is.null(averaging_weights(fit))) {
+  asked <- running_frame("marginaleffects", c("predictions", "comparisons", "hypotheses"))
+  if (is.null(asked)) {
+    return(fit)
+  }
+  comparison <- if (is.character(asked$comparison)) asked$comparison else ""
+  is_averaged <- !isFALSE(asked$by %||% FALSE) || any(endsWith(comparison, "avg"))
+  if (is_averaged && isFALSE(asked$wts %||% FALSE) && !is.null(averaging_weights(fit))) {
     abort(
       "bad_weights", "This fit is weighted, and marginaleffects would average its rows as equals.",
       i = "Add {.code wts = TRUE} for the fit's weights, or name others with {.arg wts}."
     )
   }
-  # It picks these defaults by a model's class, and has no generic for them.
-  if (!is.null(fit$frame$cluster) && !is.null(frame) && !is.character(frame$df) &&
-    !any(is.finite(frame$df)) && !is_given(running_frame("marginaleffects", NULL, TRUE), "df")) {
-    frame$df <- max(1, fit$variance$df)
-  }
-  is_unit_prediction <- identical(calling_function, "predictions") && !is_averaged
-  if (is_unit_prediction && is.null(frame$type) && is.null(frame$hypothesis) && has_link(fit)) {
-    frame$type <- "invlink(link)"
-  }
+  set_defaults(asked, fit, identical(calling_function, "predictions") && !is_averaged)
   fit
+}
+
+#' Set the defaults that marginaleffects picks by a model's class, with no generic for them
+#' @param asked The frame of its running function.
+#' @param fit A fit.
+#' @param is_unit_prediction Logical: are these predictions for single rows?
+#' @noRd
+set_defaults <- function(asked, fit, is_unit_prediction) {
+  has_df <- is.character(asked$df) || any(is.finite(asked$df)) ||
+    is_given(running_frame("marginaleffects", is_outermost = TRUE), "df")
+  if (!is.null(fit$frame$cluster) && !has_df) asked$df <- max(1, fit$variance$df)
+  if (is_unit_prediction && is.null(asked$type) && is.null(asked$hypothesis) && has_link(fit)) {
+    asked$type <- "invlink(link)"
+  }
 }
 
 #' The weights with which a fit's rows are averaged, or `NULL` if they are equal

@@ -10,11 +10,12 @@ is_wanted <- function(label) grepl(Sys.getenv("SOCREG_BENCH_ONLY"), label)
 #' @param work Function of no arguments.
 seconds_for <- function(work) {
   calls <- 0
-  began <- Sys.time()
+  # A difference of times would take 50 microseconds, which is as long as some of the work.
+  began <- unclass(Sys.time())
   repeat {
     work()
     calls <- calls + 1
-    elapsed <- as.numeric(Sys.time() - began, units = "secs")
+    elapsed <- unclass(Sys.time()) - began
     if (elapsed > 0.1) {
       return(elapsed / calls)
     }

@@ -171,7 +171,8 @@ test_that("marginaleffects has a fit's own weights and degrees of freedom", {
   slope <- function(fit, ...) marginaleffects::avg_slopes(fit, variables = "x", ...)
   fits <- unusual_fits()
   expect_error(slope(fits$sampled), "wts = TRUE", class = "socreg_bad_weights")
-  expect_close(slope(fits$sampled, wts = TRUE)$estimate, partial_effects(fits$sampled, "x")[3], 1e-4)
+  ours <- partial_effects(fits$sampled, "x")
+  expect_close(slope(fits$sampled, wts = TRUE)$estimate, ours$estimate, 1e-4)
   expect_equal(slope(fits$clustered)$df, fits$clustered$variance$df)
 })
 
@@ -184,8 +185,8 @@ test_that("one separated category leaves the other variables' effects", {
     for (fit in quietly(list(
       fit_logit(event ~ x + kind + urban, data), fit_poisson(visits ~ x + kind + urban, data)
     ))) {
-      theirs <- marginaleffects::avg_slopes(fit, variables = "x")
-      expect_close(as.data.frame(theirs)[c("estimate", "std.error")], partial_effects(fit, "x")[3:4], 1e-3)
+      theirs <- as.data.frame(marginaleffects::avg_slopes(fit, variables = "x"))
+      expect_close(theirs[c("estimate", "std.error")], partial_effects(fit, "x")[3:4], 1e-3)
       contrast <- summary(pairs(emmeans::emmeans(fit, ~urban), reverse = TRUE))
       expect_close(contrast[c("estimate", "SE")], coef(summary(fit))["urbanTRUE", 1:2], 1e-7)
       expect_identical(is.na(summary(emmeans::emmeans(fit, ~kind))$emmean), letters[1:3] == level)
