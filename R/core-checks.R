@@ -104,3 +104,13 @@ needs_wald <- function(fit) {
 is_complex_sample <- function(fit) {
   has_sampling_weights(fit) || !is.null(fit$frame$cluster)
 }
+
+#' The error for another package's joint test, which would not allow for a fit's clusters
+#' @param package String.
+#' @noRd
+abort_joint_test <- function(package) {
+  abort(
+    "invalid_statistic", "A joint test in {package} would not allow for the number of clusters.",
+    i = "Use {.fn wald_test} or {.fn drop1}."
+  )
+}

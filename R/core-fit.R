@@ -157,6 +157,8 @@ lazy_fields <- list(
   weights = function(fit) row_weights(check_intact(fit)$frame),
   prior.weights = function(fit) lazy_fields$weights(fit) %||% rep(1, fit$frame$n),
   y = function(fit) {
+    # lmtest's tests of residuals start from this field, and refit it by least squares.
+    if (is_running("lmtest")) check_plain_rows(fit, "This test in lmtest", "independence")
     frame <- check_intact(fit)$frame
     stats::setNames(row_response(frame), row_labels(frame))
   },

@@ -75,8 +75,9 @@ deviance.socreg_fit <- function(object, ...) {
 #' @export
 df.residual.socreg_fit <- function(object, ...) {
   object <- check_fit(object)
-  # mice takes this for the degrees of freedom of a test on complete data.
-  is_tests <- is_complex_sample(object) && is_running("mice")
+  if (!is.null(object$variance$few) && is_running("multcomp")) abort_joint_test("multcomp")
+  # These take it for the degrees of freedom of a test.
+  is_tests <- is_complex_sample(object) && (is_running("mice") || is_running("multcomp"))
   min(object$solution$df.residual, if (is_tests) object$variance$df)
 }
 

@@ -83,7 +83,8 @@ plain_residuals <- function(fit, type) {
 #' @param x Vector or matrix over the rows used.
 #' @noRd
 pad_excluded <- function(fit, x) {
-  stats::naresid(fit$spec$na.action, x)
+  # sandwich and car switch the padding off by setting this field, as they do in an lm.
+  stats::naresid(.subset2(fit, "na.action") %||% fit$spec$na.action, x)
 }
 
 #' A model's `sampler`, from a function that draws an outcome given the rows' indexes

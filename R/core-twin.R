@@ -41,6 +41,16 @@ has_twin <- function(fit) {
 #' @noRd
 base_twin <- function(fit, what, needs = "variance") {
   fit <- check_intact(fit)
+  check_twin(fit, what, needs)
+  check_estimator(fit, what)
+  check_finite_fit(fit, what)
+  build_twin(fit)
+}
+
+#' Refuse a tool that a fit's twin would not serve
+#' @inheritParams base_twin
+#' @noRd
+check_twin <- function(fit, what, needs) {
   obstacle <- twin_obstacle(fit, needs)
   if (!is.null(obstacle)) {
     abort(
@@ -51,9 +61,6 @@ base_twin <- function(fit, what, needs = "variance") {
       }
     )
   }
-  check_estimator(fit, what)
-  check_finite_fit(fit, what)
-  build_twin(fit)
 }
 
 #' The name of the function that gives users a fit's base R object
@@ -161,15 +168,28 @@ abort_no_link <- function(fit) {
   )
 }
 
+#' Refuse a tool that reads a fit's own fields as those of an `lm` or `glm`, if they are not
+#' @inheritParams base_twin
+#' @noRd
+check_plain_rows <- function(fit, what, needs) {
+  check_twin(fit, what, needs)
+  if (!is.null(repeat_cases(fit)$cases)) {
+    abort(
+      "invalid_statistic", "{what} would take each frequency for one case.",
+      i = "Use socreg's own, such as {.fn influence_table} or {.fn breusch_pagan_test}."
+    )
+  }
+}
+
 #' The QR decomposition from which `dffits()` and its like start
 #' @param fit A fit.
 #' @noRd
 twin_qr <- function(fit) {
-  if (!is.null(repeat_cases(fit)$cases)) {
-    abort(
-      "invalid_statistic", "Base R's measures of influence would take each frequency for one case.",
-      i = "Use {.fn influence_table}, or {.fn {base_converter(fit)}} for base R's reading."
-    )
+  what <- "A tool that needs a QR decomposition"
+  check_plain_rows(fit, what, "cases")
+  # MASS goes on to read a glm's working weights as a field.
+  if (!can(fit, "linear") && is_running("MASS")) {
+    abort("invalid_statistic", "MASS would take this model for a linear one.", i = base_advice)
   }
-  base_twin(fit, "A QR decomposition", "cases")$qr
+  base_twin(fit, what, "cases")$qr
 }

@@ -234,10 +234,10 @@ with_own_data <- function(call, fit, except) {
 #' @noRd
 with_data_in_scope <- function(formula, fit) {
   data <- original_data(fit, NULL, globalenv())
-  name <- fit$call$data
-  if (is.symbol(name)) {
-    environment(formula) <- new.env(parent = environment(formula))
-    assign(as.character(name), data, environment(formula))
-  }
+  # Its `subset` is evaluated again there, and must choose the same rows.
+  abort_if_changed(changed_argument(fit, data, setdiff(c(row_arguments, "cluster"), "subset")))
+  known <- c(fit$frame$argument_values$subset, fit$frame$source$constants)
+  environment(formula) <- list2env(as.list(known), parent = environment(formula))
+  if (is.symbol(fit$call$data)) assign(as.character(fit$call$data), data, environment(formula))
   formula
 }

@@ -175,7 +175,9 @@ check_spellings <- function(levels, name) {
   key <- levels <- levels[!is.na(levels)]
   if (any(engine_count_bytes(levels, 0x80, 0xff) > 0)) {
     levels <- levels[validEnc(levels) & utf8::utf8_valid(levels)]
-    key <- tolower(utf8::utf8_normalize(levels, TRUE, TRUE, TRUE, TRUE))
+    key <- tolower(utf8::utf8_normalize(
+      levels, map_case = TRUE, map_compat = TRUE, map_quote = TRUE, remove_ignorable = TRUE
+    ))
   }
   key <- engine_fold_text(key)
   if (any(match(key, key) != seq_along(key))) {

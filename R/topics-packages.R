@@ -33,13 +33,17 @@
 #' * car's and performance's diagnostics, clubSandwich and sandwich's resampling know only `lm`
 #'   and `glm`. They refuse other models, and a sample that breaks their assumptions: a test of
 #'   residuals refuses clusters, for instance. `influence.measures()` takes only linear fits.
-#' * Likelihood-ratio tests refuse robust errors and sampling weights.
+#' * Likelihood-ratio tests refuse robust errors and sampling weights. The joint tests of
+#'   marginaleffects, multcomp and `joint_tests()` refuse few clusters: use [wald_test()].
 #' * marginaleffects averages a weighted fit only when told how: add `wts = TRUE`.
 #' * modelsummary cannot show `"classical"` errors for a robust or clustered fit.
 #' * Ridge and principal components fits have no p-values or intervals anywhere.
 #'
 #' @section Where results differ from base R's:
 #' * Intervals are Wald's unless `ci_method = "profile"` is given to parameters.
+#' * A weighted fit's R-squared is that of the unweighted data: see [r_squared()].
+#' * Grouped trials have the deviance and AIC of their single cases.
+#' * `predict()` gives the response unless `type = "link"`.
 #' * Frequency weights count as repeated rows, up to 10,000,000 cases. So do grouped trials in
 #'   sandwich, whose `estfun()` has a row for each case.
 #' * A clustered fit's tests have its own degrees of freedom. multcomp, marginaleffects,

@@ -98,7 +98,7 @@ Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = 
     ))
   }
   if (is_supplied) refuse_arguments("vcov.", vcov. = TRUE)
-  term_table(mod, test, type %in% c("III", "3"))
+  car_table(mod, test, type %in% c("III", "3"))
 }
 
 #' Tests of each term, laid out as car's
@@ -106,7 +106,7 @@ Anova.socreg_fit <- function(mod, type = c("II", "III", 2, 3), test.statistic = 
 #' @param test String from `choose_test()`.
 #' @param is_third Logical: adjust each term for those that contain it?
 #' @noRd
-term_table <- function(mod, test, is_third) {
+car_table <- function(mod, test, is_third) {
   design <- fit_design(mod)
   terms <- if (is_third && test == "F") seq_along(design$terms) else predictor_terms(design)
   steps <- lapply(terms, function(term) {

@@ -41,7 +41,7 @@ get_predictions.socreg_fit <- function(model, data_grid, terms, ci_level, type, 
   check_dots(get_predictions.socreg_fit, ...)
   # As for pscl's models, "fixed" is the count equation alone.
   types <- if (model_info$is_zero_inflated) {
-    c(fixed = "count", zero_inflated = "response", zi_prob = "zero")
+    c(fixed = "count", zero_inflated = "response", zi_prob = if (!model_info$is_hurdle) "zero")
   } else {
     c(fixed = "response")
   }

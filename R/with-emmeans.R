@@ -3,7 +3,8 @@
 #' @exportS3Method emmeans::recover_data
 recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
   object <- repeat_cases(check_fit(object))
-  targets <- grid_targets(object, mode)
+  # emmeans would hide an error here, and emm_basis() raises it again.
+  targets <- tryCatch(grid_targets(object, mode), socreg_error = function(e) NULL)
   inputs <- input_frame(object, predictor_positions(object))
   terms <- stats::delete.response(stats::terms(object))
   call <- object$call
@@ -49,7 +50,11 @@ emm_basis.socreg_fit <- function(object, trms, xlev, grid, mode = NULL, vcov. = 
                                  ...) {
   fit <- check_fit(object)
   check_estimator(fit, "emmeans")
+  refuse_arguments(c("lin.pred", "rescale"), ...)
   fit <- with_covariance(fit, vcov., ...)
+  if (!is.null(fit$variance$few) && is_running("emmeans", "joint_tests")) {
+    abort_joint_test("emmeans")
+  }
   targets <- grid_targets(fit, mode)
   basis <- if (is.null(targets)) linear_basis(fit, grid) else predicted_basis(fit, grid, targets)
   # A sigma would be taken for that of the link scale, to adjust a bias that is not there.

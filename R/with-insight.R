@@ -52,10 +52,18 @@ find_formula.socreg_fit <- function(x, ...) {
 #' @exportS3Method insight::get_data
 get_data.socreg_fit <- function(x, additional_variables = FALSE, ...) {
   x <- check_fit(x)
+  # These take medians and SDs of the rows, so each case needs its own.
+  asked <- running_frame("marginaleffects", c("predictions", "comparisons"))
+  if (is_running("ggeffects") || (is_running("marginaleffects") && !is.numeric(asked$wts))) {
+    x <- repeat_cases(x)
+  }
   # The data's other columns can serve as groups or weights.
   wanted <- if (!isTRUE(additional_variables)) all.vars(x$call$weights)
   data <- with_other_columns(input_frame(x), x, wanted)
   data[["(weights)"]] <- averaging_weights(x)
+  if (!is.null(x$cases)) {
+    data[c("(weights)", if (is.symbol(x$call$weights)) as.character(x$call$weights))] <- 1
+  }
   data
 }
 
@@ -69,6 +77,28 @@ find_weights.socreg_fit <- function(x, ...) {
 #' @exportS3Method insight::n_obs
 n_obs.socreg_fit <- function(x, ...) {
   stats::nobs(x)
+}
+
+#' @exportS3Method insight::get_response
+get_response.socreg_fit <- function(x, ...) {
+  fit <- check_intact(x)
+  if (!can(fit, "binary") || is_grouped(fit$frame) || is.null(fit$frame$response)) {
+    return(NextMethod())
+  }
+  # Other packages take the second value for the event.
+  given <- take_rows(fit$frame$variables[[1]], fit$frame$rows)
+  coded <- row_response(fit$frame)
+  if (is.factor(given) && all(coded == (as.integer(given) > 1))) given else coded
+}
+
+#' @exportS3Method insight::find_transformation
+find_transformation.socreg_fit <- function(x, include_all = FALSE, ...) {
+  fit <- check_fit(x)
+  # insight reads it only from the classes on its list, so it is shown an empty one.
+  formula <- stats::formula(fit$spec$terms)
+  if (can(fit, "binary") || can(fit, "categories")) formula[[2]] <- quote(outcome)
+  stand_in <- list(call = call("lm", formula), terms = stats::terms(formula))
+  insight::find_transformation(structure(stand_in, class = "lm"), include_all = include_all, ...)
 }
 
 #' insight compares only models of the classes on its list, so it is given twins

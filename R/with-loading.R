@@ -29,7 +29,7 @@ twin_generics <- list(
   performance = list(
     cases = c(
       "check_distribution", "check_model", "check_outliers", "check_predictions",
-      "check_zeroinflation", "performance_logloss", "performance_mae", "performance_mse",
+      "check_zeroinflation", "performance_logloss", "performance_mae",
       "r2_coxsnell", "r2_efron", "r2_kullback", "r2_mcfadden", "r2_mckelvey", "r2_nagelkerke",
       "r2_tjur"
     ),

@@ -6,6 +6,9 @@ sanitize_model_specific.socreg_fit <- function(model, calling_function = NULL, .
   if (is.null(asked)) {
     return(fit)
   }
+  if (!isFALSE(asked$joint %||% FALSE) && !is.null(fit$frame$cluster)) {
+    abort_joint_test("marginaleffects")
+  }
   comparison <- if (is.character(asked$comparison)) asked$comparison else ""
   is_averaged <- !isFALSE(asked$by %||% FALSE) || any(endsWith(comparison, "avg"))
   if (is_averaged && isFALSE(asked$wts %||% FALSE) && !is.null(averaging_weights(fit))) {

@@ -37,13 +37,7 @@ model_performance.socreg_fit <- function(model, metrics = "all", ...) {
   }
   refuse_arguments("estimator", ...)
   figures <- c(glance(model)[c("AIC", "BIC")], lapply(r2.socreg_fit(model), unname))
-  if (!can(model, "categories")) {
-    figures$RMSE <- sqrt(stats::weighted.mean(
-      row_residuals(model, "response")^2,
-      take_rows(frame_counts(model$frame) %||% rep(1, model$frame$size), model$frame$rows),
-      na.rm = TRUE
-    ))
-  }
+  if (!can(model, "categories")) figures$RMSE <- sqrt(performance_mse.socreg_fit(model))
   if (!any(metrics %in% c("all", "common"))) {
     kinds <- sub("^R2_[TN].*", "R2", sub("_adjusted", "_ADJ", names(figures)))
     for (name in setdiff(toupper(metrics), kinds)) {
@@ -52,6 +46,14 @@ model_performance.socreg_fit <- function(model, metrics = "all", ...) {
     figures <- figures[kinds %in% toupper(metrics)]
   }
   structure(list2DF(figures), class = c("performance_model", "data.frame"))
+}
+
+#' @exportS3Method performance::performance_mse
+performance_mse.socreg_fit <- function(model, ...) {
+  fit <- check_intact(model)
+  squares <- as.matrix(row_residuals(fit, "response")^2)
+  weights <- averaging_weights(fit) %||% rep(1, nrow(squares))
+  stats::weighted.mean(rowMeans(squares), weights, na.rm = TRUE)
 }
 
 #' @exportS3Method performance::check_collinearity

@@ -41,7 +41,8 @@ effects refuses it. emmeans, marginaleffects and \code{ggpredict()} use its own
 \item car's and performance's diagnostics, clubSandwich and sandwich's resampling know only \code{lm}
 and \code{glm}. They refuse other models, and a sample that breaks their assumptions: a test of
 residuals refuses clusters, for instance. \code{influence.measures()} takes only linear fits.
-\item Likelihood-ratio tests refuse robust errors and sampling weights.
+\item Likelihood-ratio tests refuse robust errors and sampling weights. The joint tests of
+marginaleffects, multcomp and \code{joint_tests()} refuse few clusters: use \code{\link[=wald_test]{wald_test()}}.
 \item marginaleffects averages a weighted fit only when told how: add \code{wts = TRUE}.
 \item modelsummary cannot show \code{"classical"} errors for a robust or clustered fit.
 \item Ridge and principal components fits have no p-values or intervals anywhere.
@@ -52,6 +53,9 @@ residuals refuses clusters, for instance. \code{influence.measures()} takes only
 
 \itemize{
 \item Intervals are Wald's unless \code{ci_method = "profile"} is given to parameters.
+\item A weighted fit's R-squared is that of the unweighted data: see \code{\link[=r_squared]{r_squared()}}.
+\item Grouped trials have the deviance and AIC of their single cases.
+\item \code{predict()} gives the response unless \code{type = "link"}.
 \item Frequency weights count as repeated rows, up to 10,000,000 cases. So do grouped trials in
 sandwich, whose \code{estfun()} has a row for each case.
 \item A clustered fit's tests have its own degrees of freedom. multcomp, marginaleffects,

@@ -17,7 +17,8 @@
 \arguments{
 \item{x}{A socreg fit.}
 
-\item{which}{String, or numbers from 1 to 6 for the plots of \code{\link[=plot.lm]{plot.lm()}}. The default is \code{"fit"} with one predictor, and otherwise
+\item{which}{String, or numbers from 1 to 6 for the plots of \code{\link[=plot.lm]{plot.lm()}}.
+The default is \code{"fit"} with one predictor, and otherwise
 \code{"residuals"}, or \code{"binned"} for a binary model. For counts it is \code{"counts"}, and for
 categories \code{"fit"}, which draws their probabilities along the first predictor.}
 

@@ -35,3 +35,8 @@ test_that("only a model's own files ask which model a fit has", {
   asking <- Filter(function(x) grepl(question, deparse1(x$value)), tools)
   expect_identical(vapply(asking, `[[`, "", "name"), character())
 })
+
+test_that("no name is defined twice", {
+  names <- vapply(read_definitions(), `[[`, "", "name")
+  expect_identical(names[duplicated(names)], character())
+})

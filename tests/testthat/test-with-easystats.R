@@ -94,3 +94,12 @@ test_that("check_model() draws for linear, logit and Poisson fits", {
   expect_like_base(alist(performance::check_model(m)$VIF), pairs = package_pairs()[1:3])
   expect_runs_or_refuses(alist(performance::check_model(m, check = "vif")))
 })
+
+test_that("performance models the event that the fit does", {
+  skip_if_not_installed("performance")
+  fit <- fit_logit(working ~ age + young_children, wives, event = "no")
+  base <- glm(idle ~ age + young_children, binomial, transform(wives, idle = working == "no"))
+  bins <- lapply(list(fit, base), performance::binned_residuals)
+  expect_close(bins[[1]]$ybar, bins[[2]]$ybar, 1e-5)
+  expect_close(performance::rmse(update(fit, cluster = ~age)), performance::rmse(base), 1e-6)
+})

@@ -84,3 +84,30 @@ test_that("multcomp takes a fit as it takes lm and glm", {
   }
   expect_lte(multcomp::glht(fits$clustered, tukey)$df, 11)
 })
+
+test_that("ggeffects undoes an outcome's transformation, and counts frequencies", {
+  skip_if_not_installed("ggeffects", "2.0.0")
+  local_pair_data()
+  repeated <- pair_data[rep(1:240, pair_data$count), ]
+  pairs <- list(
+    logged = list(fit_ols(log(z) ~ x + kind, pair_data), lm(log(z) ~ x + kind, pair_data)),
+    shifted = list(fit_ols(log(z + 1) ~ x + kind, pair_data), lm(log(z + 1) ~ x + kind, pair_data)),
+    counted = list(unusual_fits()$frequencies, do.call(lm, list(y ~ x + kind, repeated)))
+  )
+  figures <- function(x) unclass(x)[c("predicted", "conf.low")]
+  expect_like_base(pairs = pairs, reduce = figures, alist(
+    ggeffects::ggpredict(m, "kind", typical = "median"), ggeffects::ggpredict(m, "x [meansd]"),
+    ggeffects::ggemmeans(m, "kind"), ggeffects::ggpredict(m, "kind", back_transform = FALSE)
+  ))
+})
+
+test_that("other packages' joint tests refuse few clusters", {
+  for (package in c("multcomp", "emmeans", "marginaleffects")) skip_if_not_installed(package)
+  local_pair_data()
+  fit <- unusual_fits()$clustered
+  refused <- "socreg_invalid_statistic"
+  tests <- multcomp::glht(fit, multcomp::mcp(kind = "Dunnett"))
+  expect_error(summary(tests, test = multcomp::Ftest()), class = refused)
+  expect_error(emmeans::joint_tests(fit), class = refused)
+  expect_error(marginaleffects::hypotheses(fit, joint = "kind"), class = refused)
+})

@@ -74,3 +74,12 @@ test_that("a variance that is missing by construction is refused with the way ou
   expect_close(car::Anova(fit)[[3]], c(wald_test(fit, "young_children")$p.value, NA))
   expect_error(car::linearHypothesis(fit, "young_children = 0"), class = "socreg_invalid_statistic")
 })
+
+test_that("lmtest's tests of residuals take plain rows, and refuse others", {
+  skip_if_not_installed("lmtest")
+  local_pair_data()
+  expect_like_base(
+    alist(lmtest::bptest(m)$p.value, lmtest::resettest(m)$p.value), pairs = package_pairs()[1]
+  )
+  for (fit in unusual_fits()) expect_error(lmtest::bptest(fit), class = "socreg_invalid_statistic")
+})

@@ -193,3 +193,13 @@ test_that("one separated category leaves the other variables' effects", {
     }
   }
 })
+
+test_that("marginaleffects takes a frequency table's SDs from its cases", {
+  skip_if_not_installed("marginaleffects")
+  local_pair_data()
+  fit <- unusual_fits()$frequencies
+  step <- function(...) marginaleffects::avg_comparisons(..., variables = list(x = "sd"))$estimate
+  repeated <- na.omit(pair_data[rep(1:240, pair_data$count), c("y", "x", "kind")])
+  right <- step(do.call(lm, list(y ~ x + kind, repeated)))
+  expect_close(c(step(fit, wts = TRUE), step(fit, wts = "count")), c(right, right))
+})

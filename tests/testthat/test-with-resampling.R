@@ -45,3 +45,20 @@ test_that("frequencies count as repeated rows in clubSandwich", {
     numbers_in(clubSandwich::coef_test(lm(y ~ x, repeated), "CR2", cluster = repeated$school))
   )
 })
+
+test_that("sandwich has a fit's own rows under na.exclude, and after a loop", {
+  skip_if_not_installed("sandwich")
+  local_pair_data()
+  padded <- list(excluded = evalq(envir = globalenv(), list(
+    socreg::fit_ols(y ~ x + kind, pair_data, na.action = na.exclude),
+    lm(y ~ x + kind, pair_data, na.action = na.exclude)
+  )))
+  expect_like_base(pairs = padded, alist(
+    sandwich::vcovCL(m, ~school), sandwich::sandwich(m), sandwich::NeweyWest(m),
+    sandwich::vcovOPG(m), sandwich::vcovBS(m, ~school, R = 5), dffits(m)
+  ))
+  fits <- list()
+  for (k in 0:1) fits[[k + 1]] <- fit_ols(y ~ z, pair_data, subset = (seq_along(y) > 120) == k)
+  first <- pair_data[1:120, ]
+  expect_close(sandwich::vcovCL(fits[[1]], ~age), sandwich::vcovCL(lm(y ~ z, first), first$age))
+})
