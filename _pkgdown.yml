@@ -94,6 +94,18 @@ reference:
       - fit_poisson
       - overdispersion_test
       - plot_counts
+  - title: "Chapters 11 and 12: durations"
+    contents:
+      - durations
+      - survival_table
+      - log_rank_test
+      - fit_cox
+      - proportional_hazards_test
+      - fit_duration
+      - hazard_ratios
+      - fit_discrete_time
+      - split_spells
+      - fit_subhazard
   - title: With other packages
     contents:
       - other-packages

@@ -37,6 +37,10 @@ engine_tally <- function(x, weights, rows, size) {
     .Call(`_socreg_engine_tally`, x, weights, rows, size)
 }
 
+sum_by_code <- function(x, codes, count) {
+    .Call(`_socreg_sum_by_code`, x, codes, count)
+}
+
 engine_is_sound <- function(factor) {
     .Call(`_socreg_engine_is_sound`, factor)
 }
@@ -115,6 +119,18 @@ engine_rows <- function(model, coefficients, request, wanted, covariance) {
 
 engine_case_meat <- function(model, coefficients, leverage_power, bread) {
     .Call(`_socreg_engine_case_meat`, model, coefficients, leverage_power, bread)
+}
+
+engine_lay_out <- function(runs) {
+    .Call(`_socreg_engine_lay_out`, runs)
+}
+
+engine_concordance <- function(runs, ranks, weights) {
+    .Call(`_socreg_engine_concordance`, runs, ranks, weights)
+}
+
+engine_partial_parts <- function(model, coefficients, with_scores) {
+    .Call(`_socreg_engine_partial_parts`, model, coefficients, with_scores)
 }
 
 engine_instruction_sets <- function() {

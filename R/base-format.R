@@ -156,3 +156,10 @@ print_blocks <- function(...) {
 capitalise <- function(text) {
   paste0(toupper(substr(text, 1, 1)), substring(text, 2))
 }
+
+#' Values as short text
+#' @param x Vector.
+#' @noRd
+value_labels <- function(x) {
+  if (is.numeric(x)) format(x, digits = 4, trim = TRUE, drop0trailing = TRUE) else as.character(x)
+}

@@ -165,3 +165,10 @@ format_htest <- function(test) {
     p.value = test$p.value
   ))
 }
+
+#' A title for each row of some labels
+#' @param labels Data frame.
+#' @noRd
+group_titles <- function(labels) {
+  do.call(paste, c(unname(Map(paste, names(labels), "=", labels)), sep = ", "))
+}

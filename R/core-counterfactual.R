@@ -238,6 +238,10 @@ as_level <- function(levels, variable, size) {
 #' @noRd
 average_prediction <- function(fit, scenario, target, scale = 1, states = NULL) {
   scenario <- known_rows(scenario, target)
+  if (!is.null(target$average)) {
+    weights <- take_rows(rep_len((scenario$weights %||% 1) * scale, scenario$size), scenario$rows)
+    return(target$average(scenario, weights / tally(scenario, 1)$weight))
+  }
   model <- with_values(
     target_model(fit, scenario, target), weights = (scenario$weights %||% 1) * scale
   )

@@ -17,7 +17,10 @@ abilities <- c(
   calibration = "binary and multinomial likelihoods", categories = "models of categories",
   contrasts = "multinomial models", thresholds = "ordinal models", counts = "count models",
   limits = "models of an outcome with limits", two_margins = "tobit and Cragg models",
-  selection = "Heckman's model"
+  selection = "Heckman's model", durations = "models of durations",
+  accelerated = "models in which predictors stretch time",
+  proportional = "models of proportional hazards", risk_sets = "Cox's model and its kin",
+  periods = "models in discrete time", subhazard = "Fine and Gray's model"
 )
 
 #' The description that every other extends: a likelihood that declares nothing
@@ -36,7 +39,8 @@ plain_description <- function() {
     # Its estimation: estimated weights; the outcome in brief; the solution; last touches.
     reweigh = unchanged, summarise = nothing, estimate = estimate_likelihood, finish = unchanged,
     information = "observed", is_canonical = FALSE, null = climb_null, condense = nothing,
-    saturated = function(fit) 0,
+    # A likelihood whose unit is not a row gives a fit whose rows have its scores.
+    saturated = function(fit) 0, by_rows = unchanged,
     # Its boundaries: the search for one; what to say of it; how its indexes go to infinity.
     unbounded = follow_unbounded, ridge = nothing, vanished = nothing, boundaries = list(),
     margins = separate_margins, peak_mark = function(start) "", notices = nothing,

@@ -9,12 +9,14 @@
 #' @param fit A fit.
 #' @param results List of vectors, or of matrices with a row for each, as
 #'   `average_prediction()` gives. One that drifts along an open direction is not determined.
+#'   In a fit with no open direction, further columns are the `loadings` of `with_noise()`.
 #' @noRd
 new_estimates <- function(fit, results) {
   results <- do.call(rbind, results)
   own <- seq_len(1 + nrow(fit$solution$bread))
-  if (ncol(results) > length(own)) {
-    has_drift <- abs(results[, -own, drop = FALSE]) > open_directions(fit)$tolerance
+  open <- if (ncol(results) > length(own)) open_directions(fit)
+  if (!is.null(open)) {
+    has_drift <- abs(results[, -own, drop = FALSE]) > open$tolerance
     results[rowSums(has_drift, na.rm = TRUE) > 0, ] <- NA
   }
   variance <- fit$variance[c("working", "reference", "blind", "df")]
@@ -22,11 +24,33 @@ new_estimates <- function(fit, results) {
     variance$few <- list(whiten = fit$variance$few$whiten, adjusted = adjusted_clusters(fit))
   }
   scale <- sqrt(abs(diag(fit$solution$bread)))
-  list(
+  estimates <- list(
     values = unname(results[, 1]), gradients = unname(results[, own[-1], drop = FALSE]),
     variance = variance, scale = replace(scale, is.na(scale) | scale == 0, 1),
     is_testable = can(fit, "inference")
   )
+  if (is.null(open) && ncol(results) > length(own)) {
+    estimates <- with_noise(estimates, results[, -own, drop = FALSE])
+  }
+  estimates
+}
+
+#' Estimates that also vary with something other than the coefficients, such as a baseline
+#' @param estimates Result of `new_estimates()`.
+#' @param loadings Matrix: each estimate's weights on independent errors of variance 1.
+#' @noRd
+with_noise <- function(estimates, loadings) {
+  loadings[is.na(loadings)] <- 0
+  # There may be one for each case, and no more are needed than there are estimates.
+  factored <- qr(t(loadings), LAPACK = TRUE)
+  root <- t(qr.R(factored)[, order(factored$pivot), drop = FALSE])
+  own <- seq_along(estimates$scale)
+  working <- diag(length(own) + ncol(root))
+  working[own, own] <- estimates$variance$working
+  estimates$variance <- list(working = working, df = estimates$variance$df)
+  estimates$gradients <- cbind(estimates$gradients, root)
+  estimates$scale <- c(estimates$scale, rep(1, ncol(root)))
+  estimates
 }
 
 #' Linear combinations of a fit's finite coefficients, as estimates
@@ -37,6 +61,16 @@ combined_coefficients <- function(fit, weights) {
   coefficients <- engine_coefficients(fit)
   weights <- weights[, seq_along(coefficients), drop = FALSE]
   new_estimates(fit, list(weights %*% cbind(coefficients, basis_map(fit))))
+}
+
+#' Some of a fit's coefficients with their gradients, a row for each, NA where not finite
+#' @param fit A fit.
+#' @param columns Integer vector.
+#' @noRd
+coefficient_results <- function(fit, columns) {
+  found <- cbind(fit$coefficients[columns], basis_map(fit)[columns, , drop = FALSE])
+  found[!is.finite(found[, 1]), -1] <- NA
+  found
 }
 
 #' A table of estimates, with their errors, tests and intervals

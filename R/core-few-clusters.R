@@ -61,7 +61,11 @@ adjust_clusters <- function(fit, model, arguments) {
 #' @noRd
 adjusted_clusters <- function(fit) {
   few <- fit$variance$few
-  few$adjusted %||% adjust_clusters(fit, engine_model(check_unchanged(fit)), few$arguments)
+  if (!is.null(few$adjusted)) {
+    return(few$adjusted)
+  }
+  rows <- model_of(fit)$by_rows(check_unchanged(fit))
+  adjust_clusters(rows, engine_model(rows), few$arguments)
 }
 
 #' The step of the estimation that each index belongs to
@@ -96,6 +100,10 @@ matrix_root <- function(x) {
 #' @inheritParams cr2_variance
 #' @noRd
 cluster_leverages <- function(fit, model, information, codes, bread) {
+  if (can(fit, "risk_sets")) {
+    information <- model_of(fit)$cluster_information
+    bread <- bread_for(fit, model, information)
+  }
   engine_cluster_leverages(
     model, fit$solution$finite, information, symmetric_bread(fit, model, bread), codes
   )

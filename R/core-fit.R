@@ -28,6 +28,12 @@ new_fit <- function(request, model, options = NULL, start = NULL, control = NULL
   vcov <- check_choice(request$vcov, variance_types, "vcov")
   if (!is.null(description$can$second_formula)) request <- split_at_bar(request)
   built <- build_frame(request)
+  if (is.null(description$can$durations) && is_duration(built$frame$variables[[1]])) {
+    abort(
+      "bad_outcome", "The outcome is a duration, which this model does not take.",
+      i = "Use {.fn fit_cox}, {.fn fit_duration} or {.fn fit_discrete_time}."
+    )
+  }
   frame <- description$code_outcome(built$frame, options)
   frame <- settle_levels(settle_weights(frame, request, !is.null(description$can$squares)))
   check_labelled_amounts(frame)

@@ -20,6 +20,7 @@ by_single_outcomes <- function(fit) {
 #' @inheritParams contrast_covariance
 #' @noRd
 row_influences <- function(fit, gradients) {
+  fit <- model_of(fit)$by_rows(fit)
   model <- engine_model(fit, rows = fit$frame$rows)
   bread <- bread_for(fit, engine_model(fit), variance_information(fit, fit$variance$type))
   directions <- engine_basis_map(model) %*% t(gradients %*% bread)

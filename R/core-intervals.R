@@ -63,6 +63,10 @@ profile_table <- function(fit, columns, level) {
 #' @param level Number.
 #' @noRd
 profile_interval <- function(fit, column, level) {
+  separation <- fit$solution$separation
+  if (isTRUE(separation$undetermined == column) && is.null(separation$remaining)) {
+    return(one_sided_interval(fit, column, level))
+  }
   if (is.na(standard_errors(fit)[column])) {
     return(c(NA_real_, NA_real_))
   }
@@ -74,6 +78,22 @@ profile_interval <- function(fit, column, level) {
   vapply(c(-1, 1), function(side) {
     profile_root(fit, model, map[column, ], column, side * path, target)
   }, 0)
+}
+
+#' The profile interval of a fit's only infinite coefficient
+#' @inheritParams profile_interval
+#' @noRd
+one_sided_interval <- function(fit, column, level) {
+  side <- sign(fit$coefficients[[column]])
+  model <- engine_model(fit)
+  excess <- function(value) {
+    start <- replace(fit$solution$finite, column, side * value)
+    fall <- fit$solution$objective - maximise_holding(fit, column, start, model)$value
+    2 * fall - stats::qchisq(level, 1)
+  }
+  unit <- 1 / column_reach(model)[column]
+  limit <- stats::uniroot(excess, c(0, unit), extendInt = "downX", tol = 1e-9 * unit)$root
+  sort(side * c(limit, Inf))
 }
 
 #' Where the root of the likelihood-ratio statistic reaches a target

@@ -15,11 +15,12 @@ prepare_indexes <- function(fit, tolerance = rank_tolerance, model = engine_mode
     } else if (k > 1 && isTRUE(index$follows) && is.null(indexes[[1]]$is_partial)) {
       found[[1]]
     } else if (!is.null(index$floats)) {
-      prepare_floating(model)
+      prepare_floating(model, k)
     } else {
       engine_prepare(on_rows(model, informing_rows(fit, k, model$rows)), k, tolerance)
     }
     indexes[[k]]$basis <- found[[k]]$basis
+    if (k > 1) indexes[[k]]$basis$uptake <- index$uptake
   }
   fit$spec$indexes <- indexes
   # Steps are measured in the outcome's own units.
@@ -47,9 +48,10 @@ informing_rows <- function(fit, k = 1, rows = fit$frame$rows) {
 #' Prepare a first index whose intercept the thresholds absorb
 #' @param model An engine model without bases.
 #' @return As `engine_prepare()`, with each dependency's `constants`.
+#' @param k Integer: the index.
 #' @noRd
-prepare_floating <- function(model) {
-  linear <- linear_model(model, c(list(list()), index_terms(model)))
+prepare_floating <- function(model, k) {
+  linear <- linear_model(model, c(list(list()), index_terms(model, k)))
   found <- engine_prepare(linear, 1, rank_tolerance)
   basis <- found$basis
   if (length(basis$replaced) > 0) {
@@ -81,7 +83,9 @@ gather_dependencies <- function(fit, found) {
   }
   if (has_thresholds(fit) && ncol(dependencies) > 0) {
     attr(dependencies, "aliased") <- last_columns(dependencies)
-    dependencies[index > 1, ] <- rep(-found[[1]]$constants, each = sum(index > 1))
+    uptakes <- vapply(fit$spec$indexes, function(x) x$uptake %||% 1, 0)[index] * (index > 1)
+    own <- seq_along(found[[1]]$constants)
+    dependencies[, own] <- dependencies[, own] - outer(uptakes, found[[1]]$constants)
   }
   dependencies
 }

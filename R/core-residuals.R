@@ -31,7 +31,11 @@ residuals.socreg_fit <- function(object, type = NULL, ...) {
     shares <- stats::predict(object, type = "terms")
     return(pad_excluded(fit, row_residuals(fit, "working")) + shares)
   }
-  pad_excluded(fit, row_residuals(fit, type, named = TRUE))
+  residuals <- row_residuals(fit, type)
+  if (!is.null(attr(residuals, "is_by_event"))) {
+    return(residuals[, , drop = FALSE])
+  }
+  pad_excluded(fit, name_rows(residuals, fit$frame))
 }
 
 #' @rdname residuals.socreg_fit

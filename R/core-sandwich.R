@@ -42,7 +42,7 @@ sandwich_rule <- function(fit, model, type, cluster, clusters, bread) {
   if (has_sampling_weights(fit)) {
     return("design")
   }
-  stands_in <- length(cluster) > 1 || (clusters >= many_clusters && max(
+  stands_in <- length(cluster) != 1 || (clusters >= many_clusters && max(
     cluster_leverages(fit, model, variance_information(fit, type), cluster[[1]], bread)
   ) <= slight_leverage)
   if (stands_in) "Stata" else "CR2"

@@ -3,6 +3,8 @@
 #   response  the category, count or index that the request is about
 #   scale     on which its interval is built: "identity", "log" or "logit"
 #   is_linear whether it is just one of the indexes
+#   values, average  if the engine cannot compute it: functions of a frame that give each row's,
+#             and given weights, their sum as `average_prediction()` does
 # A `type` of prediction is a list of targets, named if they are several, with the
 # `phrase` that printouts use for it.
 
@@ -30,19 +32,40 @@ one_target <- function(phrase, ...) {
 #' @param also Character vector: other types that the caller handles itself.
 #' @param argument String: what the user called `type`.
 #' @return List of targets, with attributes `type` and `phrase`.
+#' @param times Numeric vector, or `NULL`.
 #' @noRd
-read_targets <- function(fit, type = "response", counts = NULL, also = NULL, argument = "type") {
+read_targets <- function(fit, type = "response", counts = NULL, also = NULL, argument = "type",
+                         times = NULL) {
   types <- model_of(fit)$targets(fit)
   types$link <- types$link %||% one_target("x'b", "link")
   if (identical(type, "probs")) type <- "probability"
   type <- check_choice(type, c(names(types), also), argument)
   targets <- types[[type]]
-  if (is.function(targets)) {
-    targets <- targets(fit, counts)
-  } else if (!is.null(counts)) {
-    abort("bad_argument", "{.arg counts} is for a count model's {.code type = \"probability\"}.")
+  # A type that is a function names the one of these that it takes.
+  given <- list(counts = counts, times = times)
+  taken <- if (is.function(targets)) names(formals(targets))[2]
+  for (name in setdiff(names(given)[lengths(given) > 0], taken)) {
+    abort("bad_argument", if (name == "counts") {
+      "{.arg counts} is for a count model's {.code type = \"probability\"}."
+    } else {
+      "{.arg times} is for a model of durations, with a {.arg type} such as {.val survival}."
+    })
   }
+  if (is.function(targets)) targets <- targets(fit, given[[taken]])
   structure(targets %||% list(), type = type)
+}
+
+#' A column that says which of several targets each row of a table is about
+#' @param targets List from `read_targets()`.
+#' @param positions Integer vector.
+#' @return List with that one column, or with none if there is one target.
+#' @noRd
+target_column <- function(targets, positions) {
+  if (!is.null(attr(targets, "times"))) {
+    list(time = attr(targets, "times")[positions])
+  } else if (!is.null(names(targets))) {
+    list(category = names(targets)[positions])
+  }
 }
 
 #' The engine model that computes a target on a frame's rows
@@ -69,6 +92,9 @@ target_model <- function(fit, frame, target) {
 #' @noRd
 predict_rows <- function(fit, frame, target = read_targets(fit)[[1]], with_error = FALSE,
                          is_new = FALSE) {
+  if (!is.null(target$average)) {
+    return(predict_own_target(fit, frame, target, with_error))
+  }
   model <- target_model(fit, frame, target)
   coefficients <- engine_coefficients(fit)
   is_linear <- target$is_linear
@@ -101,6 +127,27 @@ predict_rows <- function(fit, frame, target = read_targets(fit)[[1]], with_error
   })
   error[!is.finite(estimate) | model$is_saturated %||% FALSE] <- NA
   list(estimate = estimate, error = error, df = prediction_df(fit, model, target))
+}
+
+#' The same for a target that its model computes
+#' @inheritParams predict_rows
+#' @noRd
+predict_own_target <- function(fit, frame, target, with_error) {
+  estimate <- target$values(frame)
+  if (!with_error) {
+    return(list(estimate = estimate))
+  }
+  if (length(estimate) > most_columns) {
+    abort(
+      "bad_argument", "This prediction has errors for up to {format_count(most_columns)} rows.",
+      i = "Give fewer in {.arg newdata}, or use {.fn adjusted_means} for their average."
+    )
+  }
+  error <- vapply(used_rows(frame), function(row) {
+    found <- new_estimates(fit, list(target$average(replace(frame, "rows", list(row)), 1)))
+    delta_errors(found, found$gradients)
+  }, 0)
+  list(estimate = estimate, error = error, df = fit$variance$df)
 }
 
 #' The degrees of freedom of each row's prediction, or one number for them all

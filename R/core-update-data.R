@@ -101,6 +101,7 @@ reproduces <- function(fit, name, expression, data, env) {
         lapply(read_cluster(eval(expression, env), data, frame), as.vector),
         lapply(frame$cluster, as.vector)
       ),
+      id = is_as_fitted(case_codes(value()), own, frame),
       weights = has_fitted_weights(clean_column(value(), name), own, frame),
       if (length(own) == 1) isTRUE(value() == own) else is_as_fitted(value(), own, frame)
     ),
@@ -238,6 +239,11 @@ with_data_in_scope <- function(formula, fit) {
   abort_if_changed(changed_argument(fit, data, setdiff(c(row_arguments, "cluster"), "subset")))
   known <- c(fit$frame$argument_values$subset, fit$frame$source$constants)
   environment(formula) <- list2env(as.list(known), parent = environment(formula))
+  if (is.data.frame(data)) {
+    # Older versions of R pass over the formula's environment, and look only in the data.
+    own <- as.list(fit$frame$argument_values$subset)
+    data <- structure(c(data, own), class = "data.frame", row.names = attr(data, "row.names"))
+  }
   if (is.symbol(fit$call$data)) assign(as.character(fit$call$data), data, environment(formula))
   formula
 }

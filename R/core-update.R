@@ -50,7 +50,7 @@ update.socreg_fit <- function(object, formula., ..., evaluate = TRUE) {
     call <- with_fitted_rows(call, fit, source$data, names(changes), env)
     constants <- c(constants, outside_inputs(fit, source$data, "subset" %in% names(changes), env))
   }
-  for (name in intersect(c("variance", "groups", "selection"), names(call))) {
+  for (name in intersect(c("variance", "groups", "selection", "varying"), names(call))) {
     call[[name]] <- with_scope(call[[name]], NULL, constants, env)
   }
   call$formula <- with_scope(formula, written, constants, attr(written, ".Environment") %||% env)

@@ -66,8 +66,10 @@ few_clusters_notice <- function(fit, cluster) {
   # A rule that stands in for CR2 has had its leverages checked.
   is_uneven <- count >= few_clusters && !(variance$rule == "Stata" && length(cluster) == 1) &&
     any(vapply(seq_along(cluster), function(k) {
+      rows <- model_of(fit)$by_rows(fit)
       sums <- cluster_leverages(
-        fit, engine_model(fit), variance_information(fit, "model"), cluster[[k]], fit$solution$bread
+        rows, engine_model(rows), variance_information(fit, "model"), cluster[[k]],
+        fit$solution$bread
       )
       max(sums) - sum(sums) / variance$clusters[k] > 0.25
     }, NA))

@@ -62,11 +62,13 @@ check_variance_type <- function(fit, type, cluster) {
 #' @noRd
 compute_variance <- function(fit, type, cluster, model = engine_model(fit)) {
   information <- variance_information(fit, type)
-  is_classical <- is.null(cluster) && type %in% classical_types && !has_sampling_weights(fit)
+  is_classical <- is.null(cluster) && type %in% classical_types && !has_sampling_weights(fit) &&
+    is.null(model_of(fit)$needs_sandwich)
   classical <- model_of(fit)$classical
   bread <- bread_for(fit, model, information)
   variance <- if (!is_classical) {
-    sandwich_variance(fit, model, type, cluster, bread)
+    rows <- model_of(fit)$by_rows(fit)
+    sandwich_variance(rows, engine_model(rows), type, cluster, bread)
   } else if (is.null(classical)) {
     list(working = bread, df = Inf, label = paste(information, "information"))
   } else {
@@ -97,7 +99,8 @@ variance_information <- function(fit, type) {
 #' @noRd
 bread_for <- function(fit, model, information) {
   description <- model_of(fit)
-  if (description$is_canonical || information == description$information ||
+  if ((description$is_canonical && information != "outer_product") ||
+    information == description$information ||
     anyNA(fit$solution$bread)) {
     return(fit$solution$bread)
   }

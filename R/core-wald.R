@@ -46,3 +46,20 @@ model_test <- function(fit) {
 mean_square_error <- function(fit) {
   fit$solution$deviance / fit$solution$df.residual
 }
+
+#' A score test, which allows for the number of any clusters as Hotelling's does
+#' @param frame A frame.
+#' @param scores Numeric vector.
+#' @param covariance Matrix: theirs.
+#' @noRd
+score_result <- function(frame, scores, covariance) {
+  size <- length(scores)
+  if (is.null(frame$cluster)) {
+    return(test_result("Chi-squared", sum(scores * invert(covariance) %*% scores), size))
+  }
+  count <- min(vapply(frame$cluster, count_clusters, 0L, frame))
+  # The clusters' scores are centred, since under a departure they have a mean.
+  centred <- covariance - tcrossprod(scores) / (count - 1)
+  statistic <- sum(scores * invert(centred) %*% scores)
+  test_result("F", statistic * (count - size) / (size * (count - 1)), c(size, count - size))
+}

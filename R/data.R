@@ -128,3 +128,44 @@
 #' @examples
 #' fit_negbin(articles ~ ., biochemists)
 "biochemists"
+
+#' Arrests in the year after prison, from an experiment with financial aid
+#'
+#' 432 men left Maryland's prisons in the 1970s. Half were given money, by lot, and all were
+#' followed for 52 weeks.
+#'
+#' @format A data frame of 432 rows:
+#' * `week`: of the first arrest, or 52 if there was none.
+#' * `arrested`: 1 or 0.
+#' * `aid`: whether he was given money.
+#' * `age`: at release.
+#' * `race`: black or other.
+#' * `worked`: whether he had held a full-time job.
+#' * `married`, `parole`: at release.
+#' * `convictions`: the number before this one.
+#' @source Rossi, P. H., Berk, R. A. and Lenihan, K. J. (1980). *Money, Work, and Crime*. Academic
+#'   Press. From `Rossi` in the carData package (GPL 2 or later) of John Fox, Sanford Weisberg and
+#'   Brad Price, with the variables renamed.
+#' @examples
+#' survival_table(Surv(week, arrested) ~ aid, prisoners, times = 52)
+"prisoners"
+
+#' Spells without work, and how they ended
+#'
+#' Workers who had lost a job, from the Displaced Workers Supplements to the US Current Population
+#' Survey of 1986 to 1992.
+#'
+#' @format A data frame of 3,343 rows:
+#' * `spell`: its length, in periods of two weeks.
+#' * `exit`: to a full-time job, a part-time job or another job whose hours are not known; or
+#'   censored, if no new job was recorded.
+#' * `insured`: whether the worker claimed unemployment insurance.
+#' * `age`, and years of `tenure` in the job that was lost.
+#' * `replacement`: the share of the lost earnings that insurance would pay.
+#' * `log_wage`: the log of weekly earnings in that job, in 1985 dollars.
+#' @source McCall, B. P. (1996). Unemployment insurance rules, joblessness, and part-time work.
+#'   *Econometrica*, 64, 647-682. From `UnempDur` in the Ecdat package (GPL 2 or later) of Yves
+#'   Croissant and Spencer Graves, with the variables renamed.
+#' @examples
+#' survival_table(Surv(spell, exit) ~ insured, jobless, times = 13)
+"jobless"

@@ -6,6 +6,7 @@
 #   is_ancillary   whether it is a threshold, or a parameter such as log(sigma)
 #   is_tested      whether printouts test such a parameter against 0
 #   floats         whether thresholds, which are the other indexes, stand in for its intercept
+#   uptake         for one of those, its share of that intercept, if not 1
 #   is_partial     whether only some rows inform it, which its model's `informs()` finds
 #   step           in estimates that are made in steps, the one that it belongs to
 

@@ -3,7 +3,7 @@ r_squared_labels <- c(
   mcfadden = "McFadden R-squared", cox_snell = "Cox-Snell R-squared",
   nagelkerke = "Nagelkerke R-squared", mckelvey_zavoina = "McKelvey-Zavoina R-squared",
   explained_risk = "Explained risk", efron = "Efron R-squared", tjur = "Tjur R-squared",
-  deviance = "Deviance R-squared"
+  deviance = "Deviance R-squared", concordance = "Concordance"
 )
 
 #' Measures of discriminatory power

@@ -27,7 +27,8 @@ engine_model <- function(fit, frame = fit$frame,
     family = fit$spec$family, indexes = indexes,
     responses = c(list(frame_response(frame)), fixed_responses(fit, frame)),
     weights = frame$weights, counts = frame_counts(frame),
-    rows = rows, size = frame$size, sample_every = 1L
+    rows = rows, size = frame$size, sample_every = 1L, risk = frame$risk,
+    constants = fit$spec$constants
   )
 }
 
@@ -40,7 +41,8 @@ fixed_responses <- function(fit, frame = fit$frame) {
     return(NULL)
   }
   for (name in names(constants)[is.na(constants)]) {
-    constants[[name]] <- frame$variables[[paste0("(", name, ")")]]
+    # New rows have no spells, and no prediction reads them.
+    constants[[name]] <- frame$variables[[paste0("(", name, ")")]] %||% frame$spells[[name]] %||% 0
   }
   constants
 }
@@ -90,6 +92,7 @@ linear_model <- function(model, terms, response = 0, offset = NULL, basis = NULL
 with_indexes <- function(model, indexes, family, response = model$responses[[1]]) {
   if (is.numeric(indexes)) indexes <- model$indexes[indexes]
   model[c("family", "indexes", "responses")] <- list(family, indexes, list(response))
+  model$risk <- NULL
   model
 }
 

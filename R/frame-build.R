@@ -114,9 +114,10 @@ read_expressions <- function(expressions, data, env) {
 #' @param arguments Named list of results of `read_argument()`.
 #' @noRd
 with_row_arguments <- function(read, arguments) {
-  for (name in intersect(c("offset", "left", "right"), names(arguments))) {
+  for (name in intersect(c("offset", "left", "right", "id"), names(arguments))) {
     given <- arguments[[name]]
-    if (length(given$value) > 1 || (name == "offset" && !is.null(given))) {
+    if (name == "id" && is_plain_vector(given$value)) given$value <- case_codes(given$value)
+    if (length(given$value) > 1 || (name %in% c("offset", "id") && !is.null(given))) {
       added <- lapply(list(given$recipe, given$value, given), list)
       read <- Map(c, read, lapply(added, stats::setNames, paste0("(", name, ")")))
     }

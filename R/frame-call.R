@@ -1,6 +1,6 @@
 # What the user asked a fitter for, and a copy of the call that is safe to keep.
 
-row_arguments <- c("weights", "subset", "offset", "left", "right")
+row_arguments <- c("weights", "subset", "offset", "left", "right", "id")
 
 #' Gather the arguments that every fitter shares
 #' @param fitter String: the fitter's name.
@@ -26,6 +26,10 @@ read_request <- function(fitter, call, env, caller) {
   for (name in given[is_row_argument]) {
     # A quosure remembers where it was typed, even through a wrapper's dots.
     quosure <- eval(as.call(list(rlang::enquo0, as.name(name))), env)
+    # `id = ~ person`, written as clusters are, is `id = person`.
+    if (name == "id" && rlang::is_call(rlang::quo_get_expr(quosure), "~", 1)) {
+      quosure <- rlang::quo_set_expr(quosure, rlang::quo_get_expr(quosure)[[2]])
+    }
     request[[name]] <- quosure
     call[name] <- list(rlang::quo_get_expr(quosure))
   }

@@ -14,6 +14,9 @@ clean_column <- function(x, name) {
   if (inherits(x, c("haven_labelled", "labelled", "labelled_spss"))) {
     return(unlabel(x))
   }
+  if (inherits(x, "Surv")) {
+    return(from_surv_object(x))
+  }
   if (inherits(x, "integer64")) {
     return(structure(from_integer64(x), label = attr(x, "label", TRUE)))
   }

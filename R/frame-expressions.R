@@ -101,7 +101,7 @@ isolate <- function(expression, data, env, found, local = character()) {
   head <- expression[[1]]
   arguments <- seq_along(expression)[-1]
   if (is.symbol(head)) {
-    found$functions <- c(found$functions, as.character(head))
+    found$functions <- c(found$functions, setdiff(as.character(head), c("Surv", "strata")))
     if (identical(head, quote(`$`))) arguments <- 2
     if (identical(head, quote(`function`))) {
       local <- c(local, names(expression[[2]]))
@@ -253,6 +253,9 @@ evaluate_recipe <- function(recipe, values, env) {
     if (is_plain_vector(x) && !is.factor(x)) {
       return(quick_factor(x, expression_name(recipe)))
     }
+  }
+  if (is_survival_call(recipe, c("Surv", "strata"))) {
+    recipe[[1]] <- if (is_survival_call(recipe, "Surv")) read_duration else read_strata
   }
   if (any(c("as_factor", "to_factor") %in% all.names(recipe))) {
     values <- lapply(values, restore_labels)

@@ -28,7 +28,7 @@ check_labelled_amounts <- function(frame) {
     return(invisible())
   }
   is_amount <- !vapply(frame$variables, is_category, NA)
-  is_amount[1] <- is_amount[1] && is.null(frame$event %||% frame$categories)
+  is_amount[1] <- is_amount[1] && is.null(frame$event %||% frame$categories %||% frame$spells)
   amounts <- unlist(lapply(frame$recipes[is_amount], amounts_in))
   for (name in intersect(amounts, names(columns)[labelled])) {
     values <- unique(as.vector(take_rows(columns[[name]], weighted_rows(frame))))

@@ -171,7 +171,7 @@ nested_table <- function(fits, largest, test) {
     check_comparable(pair[[1]], pair[[2]])
     pair <- pair[order(c(pair[[1]]$rank, pair[[2]]$rank))]
     extra <- setdiff(ancillary_names(pair[[1]]), ancillary_names(pair[[2]]))
-    if (length(extra) > 0) {
+    if (length(extra) > 0 && is.null(model_of(largest)$nest_baseline)) {
       abort("not_nested", "The models are not nested: only the smaller has {name_listing(extra)}.")
     }
     if (test == "Wald") check_same_variance(pair[[1]], pair[[2]])
@@ -202,7 +202,9 @@ nested_table <- function(fits, largest, test) {
 #' @noRd
 formula_text <- function(fit) {
   formulas <- c(stats::formula(fit), fit$spec$parts$selection$formula)
-  paste(vapply(formulas, expression_name, ""), collapse = ", selection ")
+  text <- paste(vapply(formulas, expression_name, ""), collapse = ", selection ")
+  shaping <- as.list(fit$call)[intersect(c("varying", "baseline", "breaks"), names(fit$call))]
+  paste(c(text, paste(names(shaping), vapply(shaping, expression_name, ""))), collapse = ", ")
 }
 
 #' Refuse to test with a plain variance what the user gave a robust one

@@ -7,7 +7,7 @@
 #' @param fit A socreg fit.
 #' @param replicates Integer: the number of draws. They follow [set.seed()].
 #' @param cluster One-sided formula: the clusters to draw. The default is the fit's
-#'   own, if it has any.
+#'   own, or else its `id`.
 #' @param level Number: the confidence level.
 #' @param data Data frame that holds the clusters. The default is the fitted data.
 #' @return A data frame of `term`, the fit's `estimate`, its `bias`, the bootstrap
@@ -37,7 +37,7 @@ bootstrap_fit <- function(fit, replicates = 1000, cluster = NULL, level = 0.95, 
   check_level(level)
   if (length(fit$coefficients) == 0) abort("bad_formula", "The model has no coefficients.")
   clusters <- if (is.null(cluster)) {
-    fit$frame$cluster
+    cluster_by_id(fit$frame, TRUE)$cluster
   } else {
     outside_clusters(fit, cluster, data, parent.frame())
   }

@@ -20,6 +20,7 @@
 #' @param type String: `"response"`, `"link"` for \eqn{x'b}, or another type of
 #'   [prediction][limited-responses].
 #' @param counts Numeric vector, for a count model's `type = "probability"`.
+#' @param times Numeric vector, for a [duration's types][durations].
 #' @param level Number: the confidence level.
 #' @return A data frame of `term`, `contrast`, the values in `at`, `estimate`,
 #'   `std.error`, `statistic`, `p.value`, `conf.low` and `conf.high`. Where several
@@ -50,10 +51,10 @@
 partial_effects <- function(fit, variables = NULL, at = NULL,
                             change = c("derivative", "unit", "sd"),
                             others = c("observed", "means"), type = "response",
-                            level = 0.95, counts = NULL) {
+                            level = 0.95, counts = NULL, times = NULL) {
   fit <- check_effects(fit)
   change <- if (length(change) != 3) check_choice(change, c("derivative", "unit", "sd"))
-  targets <- read_targets(fit, type, counts)
+  targets <- read_targets(fit, type, counts, times = times)
   others <- if (identical(at, "means")) "means" else check_choice(others, c("observed", "means"))
   check_level(level)
   foci <- list_foci(fit)
@@ -77,7 +78,8 @@ partial_effects <- function(fit, variables = NULL, at = NULL,
   estimates <- new_estimates(fit, effects)
   table <- estimates_table(estimates, level)
   labels <- data.frame(term = each("term"), contrast = names(effects))
-  labels$category <- names(targets)[each("j")]
+  about <- target_column(targets, each("j"))
+  labels[names(about)] <- about
   grid <- grid[each("k"), , drop = FALSE]
   names(grid) <- utils::tail(make.unique(c(names(labels), names(table), names(grid))), ncol(grid))
   new_table(
@@ -203,7 +205,8 @@ average_derivative <- function(fit, scenario, focus, target) {
   # An infinite slope leaves a step, which no case is on.
   is_flat <- all(is.na(slope[1 + seq_len(nrow(fit$solution$bread))]))
   if (!is.null(states) && is_flat && is_separated_focus(fit, focus)) slope[] <- NA
-  slope / ifelse(seq_along(slope) <= 1 + nrow(fit$solution$bread), size, 1)
+  is_drift <- seq_along(slope) > 1 + nrow(fit$solution$bread) & is.null(target$average)
+  slope / ifelse(is_drift, 1, size)
 }
 
 #' The states of a scenario's margins, left open where a nudge would move a finite one

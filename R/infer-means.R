@@ -36,12 +36,12 @@
 #' @export
 adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "means"),
                            adjust = c("holm", "bonferroni", "none"), level = 0.95,
-                           type = "response", counts = NULL) {
+                           type = "response", counts = NULL, times = NULL) {
   fit <- check_effects(fit)
   others <- if (identical(at, "means")) "means" else check_choice(others, c("observed", "means"))
   adjust <- check_choice(adjust, c("holm", "bonferroni", "none"))
   check_level(level)
-  targets <- read_targets(fit, type, counts)
+  targets <- read_targets(fit, type, counts, times = times)
   foci <- list_foci(fit, predictor_positions(fit))
   by <- if (!is.null(by)) check_foci(by, foci, fit, "by")
   given <- read_at(if (!identical(at, "means")) at, foci, fit)
@@ -67,7 +67,8 @@ adjusted_means <- function(fit, by = NULL, at = NULL, others = c("observed", "me
   grid[] <- Map(show_values, grid, foci[names(grid)])
   if (!is.null(names(targets))) {
     grid <- grid[rep(seq_len(nrow(grid)), each = length(targets)), , drop = FALSE]
-    grid[[utils::tail(make.unique(c(names(grid), "category")), 1)]] <- names(targets)
+    about <- target_column(targets, seq_along(targets))
+    grid[[utils::tail(make.unique(c(names(grid), names(about))), 1)]] <- about[[1]]
   }
   estimates <- new_estimates(fit, means)
   table <- estimates_table(estimates, level)
@@ -173,13 +174,6 @@ compare_means <- function(fit, means, grid, by, adjust, level) {
     titles = c(contrast = "", estimate = "Difference", inference_titles(fit, level)),
     estimates = estimates
   )
-}
-
-#' Values as short text
-#' @param x Vector.
-#' @noRd
-value_labels <- function(x) {
-  if (is.numeric(x)) format(x, digits = 4, trim = TRUE, drop0trailing = TRUE) else as.character(x)
 }
 
 #' @rdname adjusted_means

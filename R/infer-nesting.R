@@ -6,20 +6,22 @@
 check_comparable <- function(a, b) {
   # Models of one `lineage` may be nested, as a logit is in a scobit.
   kind <- function(fit) {
-    limits <- if (can(fit, "limits")) {
+    limits <- if (can(fit, "limits") || can(fit, "durations")) {
       lapply(
-        fixed_responses(fit),
+        utils::head(fixed_responses(fit), 2),
         function(x) if (length(x) == 1) x else as.numeric(take_rows(x, fit$frame$rows))
       )
     }
-    list(model_of(fit)$lineage %||% fit$spec$model, limits)
+    list(
+      model_of(fit)$lineage %||% fit$spec$model, limits,
+      fit$frame$risk[c("time", "stratum", "is_efron")]
+    )
   }
   if (!identical(kind(a), kind(b))) {
     abort(
       "not_nested", "The models are not nested: they are of different kinds.",
-      i = if (can(a, "two_margins") && can(b, "two_margins") && identical(
-        kind(a)[[2]], kind(b)[[2]]
-      )) {
+      i = if (can(a, "two_margins") && can(b, "two_margins") &&
+        identical(kind(a)[[2]], kind(b)[[2]])) {
         "Test one against the other with {.fn cragg_test}."
       } else {
         "Compare them with {.fn AIC} or {.fn BIC}."
@@ -102,7 +104,7 @@ align_frame <- function(frame, onto) {
 #' @param smaller,larger Comparable fits.
 #' @return List: any indexes of the smaller model are the larger one's at the
 #'   coefficients `columns %*% b + shift`. Both leave out an ancillary parameter that
-#'   only one of the models has.
+#'   only one of the models has, unless its description can `nest_baseline`.
 #' @noRd
 nest <- function(smaller, larger) {
   model <- engine_model(larger, rows = larger$frame$rows)
@@ -110,10 +112,18 @@ nest <- function(smaller, larger) {
   shared <- seq_len(min(length(model$indexes), length(inner$indexes)))
   rows <- coefficient_roles(larger)$index
   columns <- coefficient_roles(smaller)$index
-  made <- matrix(0, sum(rows %in% shared), sum(columns %in% shared) + 1)
+  baseline <- model_of(larger)$nest_baseline
+  if (is.null(baseline)) {
+    made <- matrix(0, sum(rows %in% shared), sum(columns %in% shared) + 1)
+  } else {
+    made <- matrix(0, length(rows), length(columns) + 1)
+    if (length(equations(larger)) == 1) shared <- 1
+    made[!rows %in% shared, which(!columns %in% shared)] <- baseline(smaller, larger)
+  }
+  uptakes <- vapply(larger$spec$indexes, function(index) index$uptake %||% 1, 0)[rows] * (rows > 1)
   for (k in shared) {
     own <- c(which(columns == k), ncol(made))
-    floats <- k == 1 && has_thresholds(larger)
+    floats <- !is.null(larger$spec$indexes[[k]]$floats)
     block <- if (!floats && length(aliased_columns(larger)) == 0) {
       match_terms(model$indexes[[k]], inner$indexes[[k]], larger$spec$indexes[[k]]$design$term_of)
     }
@@ -122,7 +132,7 @@ nest <- function(smaller, larger) {
       c(coefficient_names(smaller)[columns == k], "offset"),
       larger$spec$options$tol %||% rank_tolerance
     )
-    if (floats) made[rows > 1, own] <- rep(-block[1, ], each = sum(rows > 1))
+    if (floats && k == 1) made[, own] <- -outer(uptakes, block[1, ])
     made[which(rows == k), own] <- made[which(rows == k), own] +
       block[seq_len(nrow(block)) > floats, ]
   }

@@ -13,6 +13,7 @@
 #'   further types for categories, counts and censored outcomes.
 #' @param counts Numeric vector, for a count model's `type = "probability"`. The default
 #'   runs to the largest count observed, or to 100.
+#' @param times Numeric vector, for a [duration's types][durations].
 #' @param se.fit Logical: also return standard errors?
 #' @param interval String: `"none"`, `"confidence"` for the mean, or
 #'   `"prediction"` for a new case of a linear model.
@@ -44,11 +45,11 @@
 #' @export
 predict.socreg_fit <- function(object, newdata = NULL, type = "response", se.fit = FALSE,
                                interval = c("none", "confidence", "prediction"),
-                               level = 0.95, weights = NULL, counts = NULL, ...) {
+                               level = 0.95, weights = NULL, counts = NULL, times = NULL, ...) {
   check_dots(predict.socreg_fit, ...)
   fit <- unclass(check_intact(object))
   targets <- read_targets(
-    fit, type, counts, c("terms", if (can(fit, "categories")) "class")
+    fit, type, counts, c("terms", if (can(fit, "categories")) "class"), times = times
   )
   interval <- check_choice(interval, c("none", "confidence", "prediction"))
   check_level(level)

@@ -24,7 +24,8 @@ description_cloglog <- function() {
   note <- function(fit) "A cloglog model multiplies the hazard, -log(1 - P), and not the odds."
   extend(
     binary_description("cloglog", "Complementary log-log", link),
-    ratio = list(name = "Hazard ratio", note = note)
+    can = "proportional", ratio = list(name = "Hazard ratio", note = note),
+    log_hazard_ratios = coefficient_results
   )
 }
 
@@ -33,19 +34,23 @@ description_firth <- function() {
     description_logit(),
     can = "penalty", cannot = c("infinite", "restart", "scores"), lineage = "firth",
     title = function(fit) "Logit regression by Firth's penalised likelihood",
-    specify = function(fit) {
-      # The penalty is on the scale of the sample, and so must the weights be.
-      if (has_sampling_weights(fit)) {
-        fit$frame <- replace_weights(fit$frame, fit$frame$weights * sample_scale(fit))
-      }
-      fit
-    },
+    specify = on_sample_scale,
     scout = scout_firth, null = firth_null,
     iteration_note =
       "The value is the penalised log likelihood, and the gradient is the plain one.",
     estimates_differ = "Firth's estimates maximise a penalised likelihood, so glm's have the
       higher plain likelihood. Firth's have less bias."
   )
+}
+
+#' A fit whose sampling weights are on the scale of the sample, as Firth's penalty is
+#' @param fit A fit that is not yet solved.
+#' @noRd
+on_sample_scale <- function(fit) {
+  if (has_sampling_weights(fit)) {
+    fit$frame <- replace_weights(fit$frame, fit$frame$weights * sample_scale(fit))
+  }
+  fit
 }
 
 #' Climbs to any other peak of Firth's likelihood, which lies toward the plain estimates

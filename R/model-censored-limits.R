@@ -124,25 +124,31 @@ draw_censored <- function(fit, index) {
 #' @inheritParams passing_phrase
 #' @noRd
 survreg_counterpart <- function(fit) {
+  y <- row_response(fit$frame)
+  limits <- lapply(
+    fixed_responses(fit), function(x) if (length(x) == 1) x else take_rows(x, fit$frame$rows)
+  )
+  run_survreg(fit, replace(y, y <= limits$left, NA), replace(y, y >= limits$right, NA), "gaussian")
+}
+
+#' A fit's counterpart from `survreg`
+#' @param fit A fit.
+#' @param lower,upper Numeric vectors: the bounds of each outcome, NA where open.
+#' @param distribution String: as `survreg` names it.
+#' @noRd
+run_survreg <- function(fit, lower, upper, distribution) {
   rlang::check_installed("survival")
   frame <- fit$frame
   # survreg takes neither a weight of 0 nor a contrasts argument.
   kept <- (row_weights(frame) %||% 1) > 0
-  y <- row_response(frame)
   columns <- stats::model.matrix(fit)[, fit$spec$indexes[[1]]$basis$kept, drop = FALSE]
-  offset <- take_rows(frame$offset, frame$rows) %||% (0 * y)
-  limits <- lapply(
-    fixed_responses(fit), function(x) if (length(x) == 1) x else take_rows(x, frame$rows)
-  )
-  outcome <- survival::Surv(
-    replace(y, y <= limits$left, NA), replace(y, y >= limits$right, NA),
-    type = "interval2"
-  )
+  offset <- take_rows(frame$offset, frame$rows) %||% numeric(length(lower))
+  outcome <- survival::Surv(lower, upper, type = "interval2")
   base <- survival::survreg(
     outcome ~ 0 + columns + offset(offset),
-    weights = row_weights(frame), subset = kept, dist = "gaussian"
+    weights = row_weights(frame), subset = kept, dist = distribution
   )
-  named <- function(x) stats::setNames(x, c(colnames(columns), "log_sigma"))
+  named <- function(x) stats::setNames(x, c(colnames(columns), "log_sigma")[seq_along(x)])
   list(
     fitter = "survreg", coefficients = named(c(base$coefficients, log(base$scale))),
     errors = named(sqrt(diag(base$var)))

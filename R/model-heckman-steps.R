@@ -25,7 +25,7 @@ description_heckman_steps <- function() {
         )
       )
     },
-    work = function(fit, guess, rows) two_step_work(fit)
+    work = function(fit, ...) two_step_work(fit)
   )
 }
 

@@ -84,7 +84,8 @@ description_ols <- function() {
       is_weighted <- weighs_as(fit$frame, "precision") || !is.null(fit$frame$weighting)
       paste("Linear regression by", if (is_weighted) "weighted" else "ordinary", "least squares")
     },
-    estimate = estimate_least_squares, work = least_squares_work,
+    estimate = estimate_least_squares,
+    work = function(fit, guess, rows, ...) least_squares_work(fit, guess, rows),
     targets = function(fit) {
       list(response = one_target(response_phrase(fit), "mean", is_linear = TRUE))
     },

@@ -68,7 +68,7 @@ description_ridge <- function() {
         "These estimates are biased on purpose, so they have no p-values."
       )
     },
-    work = function(fit, guess, rows) shrinkage_work(fit), vif = function(fit) fit$solution$vif
+    work = function(fit, ...) shrinkage_work(fit), vif = function(fit) fit$solution$vif
   )
 }
 

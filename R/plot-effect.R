@@ -6,14 +6,15 @@
 #' its own cases. A list of fits draws one for each model.
 #'
 #' @param fit A socreg fit, or a named list of them.
-#' @param variable String or one-sided formula: the predictor on the horizontal axis.
+#' @param variable String or one-sided formula: the predictor on the horizontal axis. The default
+#'   is the first, or given several `times`, time itself.
 #' @param by String or one-sided formula: the predictor that makes the curves, with
 #'   values chosen as in [adjusted_means()].
 #' @param at Named list: the values of `variable` or `by`, or one value for any
 #'   other predictor.
 #' @param others String: average over the other predictors as `"observed"`, as
 #'   [adjusted_means()] does, or hold them at their `"means"`.
-#' @param type,counts What to predict, as in [predict()][predict.socreg_fit]. Each category
+#' @param type,counts,times What to predict, as in [predict()][predict.socreg_fit]. Each category
 #'   of an outcome gets a curve.
 #' @param level Number: the confidence level, or `NULL` for no bands.
 #' @param ... Passed to [plot.default()], such as `main` or `ylim`.
@@ -30,35 +31,58 @@
 #' @export
 plot_effect <- function(fit, variable = NULL, by = NULL, at = NULL,
                         others = c("observed", "means"), level = 0.95, type = "response",
-                        counts = NULL, ...) {
+                        counts = NULL, times = NULL, ...) {
   others <- check_choice(others, c("observed", "means"))
   if (!is.null(level)) check_level(level)
   fits <- if (is.list(fit) && !is.object(fit) && length(fit) > 0) fit else list(fit)
   fits <- lapply(fits, check_intact, "fit")
   foci <- list_foci(fits[[1]])
-  variable <- check_foci(variable %||% names(foci)[1], foci, fits[[1]], "variable")[1]
+  is_over_time <- is.null(variable) && length(times) > 1
+  if (!is_over_time) {
+    variable <- check_foci(variable %||% names(foci)[1], foci, fits[[1]], "variable")[1]
+  }
   titles <- if (length(fits) == 1) rlang::names2(fits) else model_titles(fits)
   curves <- do.call(rbind, Map(function(fit, title) {
-    curves <- effect_curves(fit, variable, by, at, others, level, type, counts)
+    curves <- if (is_over_time) {
+      time_curves(fit, by, at, others, level, type, counts, times)
+    } else {
+      effect_curves(fit, variable, by, at, others, level, type, counts, times)
+    }
     curves$series <- sub("^, |, $", "", paste(title, curves$series, sep = ", "))
     curves
   }, unname(fits), titles))
+  targets <- read_targets(fits[[1]], type, counts, times = times)
   held <- if (others == "means") {
     "Other predictors at their means"
   } else {
-    target <- read_targets(fits[[1]], type, counts)[[1]]
-    sub("[.]$", "", others_note(others, NULL, base_scenario(fits[[1]], others), target))
+    sub("[.]$", "", others_note(others, NULL, base_scenario(fits[[1]], others), targets[[1]]))
   }
   is_alone <- length(setdiff(names(foci), c(variable, all.vars(by), if (is.character(by)) by))) == 0
   labels <- list(main = if (is_alone) "Fitted values" else held)
-  draw_curves(curves, foci[[variable]], read_targets(fits[[1]], type, counts), c(labels, list(...)))
+  focus <- if (is_over_time) list(name = "Time") else foci[[variable]]
+  draw_curves(curves, focus, targets, c(labels, list(...)))
   invisible(curves)
+}
+
+#' One fit's predictions over time
+#' @inheritParams plot_effect
+#' @noRd
+time_curves <- function(fit, by, at, others, level, type, counts, times) {
+  means <- adjusted_means(fit, by, at, others, "none", level %||% 0.95, type, counts, times)
+  position <- match("estimate", names(means)) - 1
+  titles <- group_titles(as.data.frame(means)[seq_len(position - 1)])
+  limit <- function(name) if (is.null(level)) NA_real_ else means[[name]]
+  data.frame(
+    series = if (position > 1) titles else "", x = times, estimate = means$estimate,
+    conf.low = limit("conf.low"), conf.high = limit("conf.high")
+  )
 }
 
 #' One fit's predictions along a predictor
 #' @inheritParams plot_effect
 #' @noRd
-effect_curves <- function(fit, variable, by, at, others, level, type = "response", counts = NULL) {
+effect_curves <- function(fit, variable, by, at, others, level, type = "response", counts = NULL,
+                          times = NULL) {
   classed <- fit
   fit <- check_effects(fit)
   foci <- list_foci(fit)
@@ -75,7 +99,7 @@ effect_curves <- function(fit, variable, by, at, others, level, type = "response
   series <- lapply(
     grouping, function(name) paste(name, "=", value_labels(show_values(grid[[name]], foci[[name]])))
   )
-  targets <- read_targets(fit, type, counts)
+  targets <- read_targets(fit, type, counts, times = times)
   if (others == "means") {
     frame <- set_values(base_scenario(fit, others, nrow(grid)), fit, foci, grid)
     lapply(foci[names(grid)], check_defined, scenario = frame)
@@ -87,7 +111,7 @@ effect_curves <- function(fit, variable, by, at, others, level, type = "response
     }))
   } else {
     means <- adjusted_means(
-      classed, at = grid, level = level %||% 0.95, type = type, counts = counts
+      classed, at = grid, level = level %||% 0.95, type = type, counts = counts, times = times
     )
     values <- cbind(means$estimate, means$conf.low %||% NA, means$conf.high %||% NA)
     values <- values[order(rep(seq_along(targets), nrow(grid))), , drop = FALSE]

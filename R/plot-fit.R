@@ -149,7 +149,8 @@ plot_residuals <- function(fit, labels, dots) {
       i = "Use {.fn plot_effect}."
     )
   }
-  is_shown <- (row_weights(frame) %||% 1) > 0 & !is.na(row_response(frame))
+  is_shown <- (row_weights(frame) %||% 1) > 0 & !is.na(row_response(frame)) &
+    is.finite(fit$fitted.values)
   fitted <- unname(fit$fitted.values)[is_shown]
   is_weighted <- weighs_as(frame, "precision")
   residual <- row_residuals(fit, "response") * sqrt(row_precisions(frame))
@@ -158,7 +159,7 @@ plot_residuals <- function(fit, labels, dots) {
     residual = residual[is_shown]
   ))
   open_plot(fitted, cases$residual, list(
-    xlab = paste("Fitted", response_phrase(fit)),
+    xlab = if (can(fit, "durations")) "Fitted value" else paste("Fitted", response_phrase(fit)),
     ylab = if (is_weighted) "Weighted residual" else "Residual",
     main = "Residuals against fitted values"
   ), dots)

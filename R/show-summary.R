@@ -188,7 +188,8 @@ consistency_tests <- c(
   lack_of_fit_test = "Lack-of-fit test", link_test = "Link test",
   hosmer_lemeshow_test = "Hosmer-Lemeshow test",
   proportional_odds_test = "Brant's test of parallel slopes", cragg_test = "Tobit against Cragg",
-  selection_test = "Test of no selection bias", overdispersion_test = "Overdispersion test"
+  selection_test = "Test of no selection bias", overdispersion_test = "Overdispersion test",
+  proportional_hazards_test = "Test of proportional hazards"
 )
 
 #' A summary's lines on discriminatory power and on empirical consistency

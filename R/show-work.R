@@ -8,8 +8,10 @@
 #'   \eqn{\sqrt w \, y} on \eqn{\sqrt w} and \eqn{\sqrt w \, x}.
 #' * Ridge and principal components: the correlations and the solution.
 #' * Likelihood and exponential models: the iterations, and one step in full.
+#' * Cox regression: each event time's factor of the partial likelihood, and the iterations.
+#' * A survival table: Kaplan and Meier's product.
 #'
-#' @param fit A socreg fit.
+#' @param fit A socreg fit, or a [survival_table()].
 #' @param guess Numeric vector, for least squares: guessed coefficients, intercept
 #'   first. Their errors are set beside the least squares ones.
 #' @param step Integer: which iteration to show in full.
@@ -21,17 +23,23 @@
 #' show_work(fit_logit(working ~ young_children, wives))
 #' @export
 show_work <- function(fit, guess = NULL, step = 1, rows = 10) {
-  fit <- check_intact(fit)
   check_number(rows, 1, whole = TRUE)
+  if (inherits(fit, "socreg_survival")) {
+    refuse_arguments("guess", guess = guess)
+    return(survival_work(fit, rows))
+  }
+  fit <- check_intact(fit)
   if (!is.null(guess) && !can(fit, "ordinary")) {
     abort("bad_argument", "{.arg guess} is for ordinary and weighted least squares.")
   }
   if (length(fit$coefficients) == 0) {
     abort("bad_formula", "The model has no coefficients to work out.")
   }
-  # A model that is not found by iteration has its own `work`.
+  # A model's own `work` replaces the iterations or adds to them. They are found only if it asks.
   own <- model_of(fit)$work
-  work <- if (is.null(own)) iteration_work(fit, step) else own(fit, guess, rows)
+  work <- if (is.null(own)) iteration_work(fit, step) else own(
+    fit, guess, rows, iteration_work(fit, step)
+  )
   work$blocks <- c(
     list(wrap(paste0(model_title(fit), ": ", expression_name(stats::formula(fit))))), work$blocks
   )

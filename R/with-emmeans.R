@@ -1,10 +1,10 @@
 # The emmeans package.
 
 #' @exportS3Method emmeans::recover_data
-recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
+recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, times = NULL, ...) {
   object <- repeat_cases(check_fit(object))
   # emmeans would hide an error here, and emm_basis() raises it again.
-  targets <- tryCatch(grid_targets(object, mode), socreg_error = function(e) NULL)
+  targets <- tryCatch(grid_targets(object, mode, times), socreg_error = function(e) NULL)
   inputs <- input_frame(object, predictor_positions(object))
   terms <- stats::delete.response(stats::terms(object))
   call <- object$call
@@ -22,7 +22,7 @@ recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
   }
   call$formula <- stats::formula(object$spec$terms)
   # emmeans would undo the outcome's transformation on a probability too.
-  if (can(object, "binary") || can(object, "categories") ||
+  if (can(object, "binary") || can(object, "categories") || can(object, "durations") ||
     identical(targets[[1]]$scale, "logit")) {
     call$formula[[2]] <- as.name(names(object$frame$variables)[1])
   }
@@ -38,16 +38,18 @@ recover_data.socreg_fit <- function(object, data = NULL, mode = NULL, ...) {
 #' The targets that emmeans should describe, or `NULL` for x'b
 #' @param fit A fit.
 #' @param mode String, or `NULL` for the default.
+#' @param times Numeric vector, or `NULL`.
 #' @noRd
-grid_targets <- function(fit, mode) {
+grid_targets <- function(fit, mode, times) {
+  check_whole_error(fit, mode, "emmeans")
   if (!can(fit, "link_scale") || !(mode %||% "link") %in% c("link", "latent")) {
-    read_targets(fit, mode %||% "response", argument = "mode")
+    read_targets(fit, mode %||% "response", argument = "mode", times = times)
   }
 }
 
 #' @exportS3Method emmeans::emm_basis
 emm_basis.socreg_fit <- function(object, trms, xlev, grid, mode = NULL, vcov. = NULL, misc, options,
-                                 ...) {
+                                 times = NULL, ...) {
   fit <- check_fit(object)
   check_estimator(fit, "emmeans")
   refuse_arguments(c("lin.pred", "rescale"), ...)
@@ -55,8 +57,12 @@ emm_basis.socreg_fit <- function(object, trms, xlev, grid, mode = NULL, vcov. = 
   if (!is.null(fit$variance$few) && is_running("emmeans", "joint_tests")) {
     abort_joint_test("emmeans")
   }
-  targets <- grid_targets(fit, mode)
+  targets <- grid_targets(fit, mode, times)
   basis <- if (is.null(targets)) linear_basis(fit, grid) else predicted_basis(fit, grid, targets)
+  if (can(fit, "durations") && (mode %||% "link") == "link") {
+    label <- if (can(fit, "accelerated")) "time" else if (can(fit, "proportional")) "hazard"
+    basis$misc[c("tran", "inv.lbl")] <- list("log", label %||% "odds")
+  }
   # A sigma would be taken for that of the link scale, to adjust a bias that is not there.
   if (!can(fit, "squares")) basis$misc$sigma <- NA
   sample <- new_estimates(fit, list(cbind(0, basis$gradients)))
@@ -144,4 +150,18 @@ predicted_basis <- function(fit, grid, targets) {
     X = diag(length(found$values)), misc = misc, gradients = gradients,
     V = contrast_covariance(gradients, fit$variance$working)
   ))
+}
+
+#' Refuse a prediction whose error does not come from the coefficients alone
+#' @param fit A fit.
+#' @param type String, or `NULL`.
+#' @param package String.
+#' @noRd
+check_whole_error <- function(fit, type, package) {
+  if (can(fit, "risk_sets") && !(type %||% "link") %in% c("link", "response")) {
+    abort(
+      "invalid_statistic", "{package} would leave out the error of this model's baseline.",
+      i = "Use {.fn adjusted_means} or {.fn partial_effects}."
+    )
+  }
 }

@@ -18,7 +18,8 @@ model_info.socreg_fit <- function(x, ...) {
   )
   has_zero_part <- can(x, "counts") && can(x, "second_formula")
   flags <- list(
-    is_linear = can(x, "linear"), is_ordinal = has_thresholds(x), is_cumulative = has_thresholds(x),
+    is_linear = can(x, "linear"), is_ordinal = can(x, "thresholds"),
+    is_cumulative = can(x, "thresholds"),
     is_multinomial = can(x, "contrasts"), is_negbin = isTRUE(description$has_dispersion),
     is_zero_inflated = has_zero_part, is_hurdle = has_zero_part && is.null(description$is_mixture),
     is_censored = can(x, "two_margins"),
@@ -133,7 +134,7 @@ link_function.socreg_fit <- function(x, ...) {
 #' @noRd
 insight_link <- function(fit, part) {
   fit <- check_fit(fit)
-  if (has_thresholds(fit)) {
+  if (can(fit, "thresholds")) {
     return(stats::make.link(model_of(fit)$link_name)[[part]])
   }
   # ggeffects fetches it for every model, and applies it only to x'b.
@@ -145,7 +146,7 @@ insight_link <- function(fit, part) {
 #' @noRd
 insight_components <- function(fit) {
   roles <- coefficient_roles(fit)
-  parts <- if (has_thresholds(fit)) {
+  parts <- if (can(fit, "thresholds")) {
     ifelse(roles$is_ancillary, "alpha", "beta")
   } else {
     second <- if (can(fit, "counts")) "zero_inflated" else "selection"

@@ -9,6 +9,7 @@ sanitize_model_specific.socreg_fit <- function(model, calling_function = NULL, .
   if (!isFALSE(asked$joint %||% FALSE) && !is.null(fit$frame$cluster)) {
     abort_joint_test("marginaleffects")
   }
+  check_whole_error(fit, asked$type, "marginaleffects")
   comparison <- if (is.character(asked$comparison)) asked$comparison else ""
   is_averaged <- !isFALSE(asked$by %||% FALSE) || any(endsWith(comparison, "avg"))
   if (is_averaged && isFALSE(asked$wts %||% FALSE) && !is.null(averaging_weights(fit))) {
@@ -99,11 +100,12 @@ finite_covariance <- function(fit) {
 }
 
 #' @exportS3Method marginaleffects::get_predict
-get_predict.socreg_fit <- function(model, newdata = input_frame(model), type = "response", ...) {
+get_predict.socreg_fit <- function(model, newdata = input_frame(model), type = "response",
+                                   times = NULL, ...) {
   model <- check_fit(model)
   # It nudges predictors past their observed range on purpose.
   predicted <- suppressWarnings(
-    stats::predict(model, newdata, type %||% "response"), "socreg_extrapolation"
+    stats::predict(model, newdata, type %||% "response", times = times), "socreg_extrapolation"
   )
   table <- data.frame(
     rowid = newdata[["rowid"]] %||% seq_len(nrow(newdata)), estimate = as.vector(predicted)

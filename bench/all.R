@@ -7,7 +7,7 @@ fixest::setFixest_nthreads(2)
 fixest::setFixest_notes(FALSE)
 collapse::set_collapse(nthreads = 2)
 
-for (file in c("data", "timing", "fits", "models", "tools", "scale")) {
+for (file in c("data", "timing", "fits", "models", "durations", "tools", "scale")) {
   source(file.path("bench", paste0(file, ".R")))
 }
 

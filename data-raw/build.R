@@ -1,4 +1,4 @@
-# Builds everything in data/. Run from the package's root; needs carData and AER.
+# Builds everything in data/. Run from the package's root; needs carData, AER and Ecdat.
 ship <- function(name, data) {
   rownames(data) <- NULL
   assign(name, data)
@@ -89,4 +89,17 @@ data("PhDPublications", package = "AER")
 ship("biochemists", with(PhDPublications, data.frame(
   articles = articles, sex = gender, married = married, young_children = kids,
   prestige = prestige, mentor_articles = mentor
+)))
+
+ship("prisoners", with(carData::Rossi, data.frame(
+  week = week, arrested = arrest, aid = fin, age = age, race = race, worked = wexp,
+  married = recode(mar, c("not married" = "no", married = "yes")), parole = paro, convictions = prio
+)))
+
+ship("jobless", with(Ecdat::UnempDur, data.frame(
+  spell = spell,
+  exit = factor(
+    censor1 + 2 * censor2 + 3 * censor3, 0:3, c("censored", "full-time", "part-time", "other job")
+  ),
+  insured = ui, age = age, replacement = reprate, log_wage = logwage, tenure = tenure
 )))

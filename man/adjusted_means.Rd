@@ -13,7 +13,8 @@ adjusted_means(
   adjust = c("holm", "bonferroni", "none"),
   level = 0.95,
   type = "response",
-  counts = NULL
+  counts = NULL,
+  times = NULL
 )
 
 \method{pairs}{socreg_means}(x, ...)
@@ -42,6 +43,8 @@ the other predictors at their means.}
 \link[=limited-responses]{prediction}.}
 
 \item{counts}{Numeric vector, for a count model's \code{type = "probability"}.}
+
+\item{times}{Numeric vector, for a \link[=durations]{duration's types}.}
 
 \item{x}{The result of \code{adjusted_means()}.}
 

@@ -18,7 +18,7 @@ bootstrap_fit(
 \item{replicates}{Integer: the number of draws. They follow \code{\link[=set.seed]{set.seed()}}.}
 
 \item{cluster}{One-sided formula: the clusters to draw. The default is the fit's
-own, if it has any.}
+own, or else its \code{id}.}
 
 \item{level}{Number: the confidence level.}
 

@@ -12,7 +12,8 @@ partial_effects(
   others = c("observed", "means"),
   type = "response",
   level = 0.95,
-  counts = NULL
+  counts = NULL,
+  times = NULL
 )
 }
 \arguments{
@@ -39,6 +40,8 @@ gives the effect for one case with the other predictors at their means.}
 \item{level}{Number: the confidence level.}
 
 \item{counts}{Numeric vector, for a count model's \code{type = "probability"}.}
+
+\item{times}{Numeric vector, for a \link[=durations]{duration's types}.}
 }
 \value{
 A data frame of \code{term}, \code{contrast}, the values in \code{at}, \code{estimate},

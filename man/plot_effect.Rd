@@ -13,13 +13,15 @@ plot_effect(
   level = 0.95,
   type = "response",
   counts = NULL,
+  times = NULL,
   ...
 )
 }
 \arguments{
 \item{fit}{A socreg fit, or a named list of them.}
 
-\item{variable}{String or one-sided formula: the predictor on the horizontal axis.}
+\item{variable}{String or one-sided formula: the predictor on the horizontal axis. The default
+is the first, or given several \code{times}, time itself.}
 
 \item{by}{String or one-sided formula: the predictor that makes the curves, with
 values chosen as in \code{\link[=adjusted_means]{adjusted_means()}}.}
@@ -32,7 +34,7 @@ other predictor.}
 
 \item{level}{Number: the confidence level, or \code{NULL} for no bands.}
 
-\item{type, counts}{What to predict, as in \link[=predict.socreg_fit]{predict()}. Each category
+\item{type, counts, times}{What to predict, as in \link[=predict.socreg_fit]{predict()}. Each category
 of an outcome gets a curve.}
 
 \item{...}{Passed to \code{\link[=plot.default]{plot.default()}}, such as \code{main} or \code{ylim}.}

@@ -13,6 +13,7 @@
   level = 0.95,
   weights = NULL,
   counts = NULL,
+  times = NULL,
   ...
 )
 }
@@ -41,6 +42,8 @@ are estimated for the new cases too.}
 
 \item{counts}{Numeric vector, for a count model's \code{type = "probability"}. The default
 runs to the largest count observed, or to 100.}
+
+\item{times}{Numeric vector, for a \link[=durations]{duration's types}.}
 
 \item{...}{Not used.}
 }

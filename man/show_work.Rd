@@ -7,7 +7,7 @@
 show_work(fit, guess = NULL, step = 1, rows = 10)
 }
 \arguments{
-\item{fit}{A socreg fit.}
+\item{fit}{A socreg fit, or a \code{\link[=survival_table]{survival_table()}}.}
 
 \item{guess}{Numeric vector, for least squares: guessed coefficients, intercept
 first. Their errors are set beside the least squares ones.}
@@ -29,6 +29,8 @@ from its sums, and the split of the total sum of squares.
 \eqn{\sqrt w \, y} on \eqn{\sqrt w} and \eqn{\sqrt w \, x}.
 \item Ridge and principal components: the correlations and the solution.
 \item Likelihood and exponential models: the iterations, and one step in full.
+\item Cox regression: each event time's factor of the partial likelihood, and the iterations.
+\item A survival table: Kaplan and Meier's product.
 }
 }
 \examples{

@@ -122,6 +122,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// sum_by_code
+Rcpp::NumericVector sum_by_code(SEXP x, const Rcpp::IntegerVector& codes, const int count);
+RcppExport SEXP _socreg_sum_by_code(SEXP xSEXP, SEXP codesSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(sum_by_code(x, codes, count));
+    return rcpp_result_gen;
+END_RCPP
+}
 // engine_is_sound
 bool engine_is_sound(SEXP factor);
 RcppExport SEXP _socreg_engine_is_sound(SEXP factorSEXP) {
@@ -349,6 +361,40 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// engine_lay_out
+Rcpp::List engine_lay_out(SEXP runs);
+RcppExport SEXP _socreg_engine_lay_out(SEXP runsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type runs(runsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_lay_out(runs));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_concordance
+double engine_concordance(SEXP runs, SEXP ranks, const Rcpp::NumericVector& weights);
+RcppExport SEXP _socreg_engine_concordance(SEXP runsSEXP, SEXP ranksSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type runs(runsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ranks(ranksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_concordance(runs, ranks, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// engine_partial_parts
+Rcpp::List engine_partial_parts(const Rcpp::List& model, const Rcpp::NumericVector& coefficients, const bool with_scores);
+RcppExport SEXP _socreg_engine_partial_parts(SEXP modelSEXP, SEXP coefficientsSEXP, SEXP with_scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const bool >::type with_scores(with_scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(engine_partial_parts(model, coefficients, with_scores));
+    return rcpp_result_gen;
+END_RCPP
+}
 // engine_instruction_sets
 std::vector<std::string> engine_instruction_sets();
 RcppExport SEXP _socreg_engine_instruction_sets() {
@@ -401,6 +447,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_socreg_engine_first_format_hash", (DL_FUNC) &_socreg_engine_first_format_hash, 1},
     {"_socreg_engine_complete_rows", (DL_FUNC) &_socreg_engine_complete_rows, 3},
     {"_socreg_engine_tally", (DL_FUNC) &_socreg_engine_tally, 4},
+    {"_socreg_sum_by_code", (DL_FUNC) &_socreg_sum_by_code, 3},
     {"_socreg_engine_is_sound", (DL_FUNC) &_socreg_engine_is_sound, 1},
     {"_socreg_engine_used_codes", (DL_FUNC) &_socreg_engine_used_codes, 3},
     {"_socreg_engine_code_values", (DL_FUNC) &_socreg_engine_code_values, 2},
@@ -421,6 +468,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_socreg_engine_totals", (DL_FUNC) &_socreg_engine_totals, 4},
     {"_socreg_engine_rows", (DL_FUNC) &_socreg_engine_rows, 5},
     {"_socreg_engine_case_meat", (DL_FUNC) &_socreg_engine_case_meat, 4},
+    {"_socreg_engine_lay_out", (DL_FUNC) &_socreg_engine_lay_out, 1},
+    {"_socreg_engine_concordance", (DL_FUNC) &_socreg_engine_concordance, 3},
+    {"_socreg_engine_partial_parts", (DL_FUNC) &_socreg_engine_partial_parts, 3},
     {"_socreg_engine_instruction_sets", (DL_FUNC) &_socreg_engine_instruction_sets, 0},
     {"_socreg_is_blank", (DL_FUNC) &_socreg_is_blank, 1},
     {"_socreg_engine_fold_text", (DL_FUNC) &_socreg_engine_fold_text, 1},

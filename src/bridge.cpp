@@ -38,6 +38,8 @@ Basis as_basis(SEXP list, const int columns) {
     basis.kept.push_back(column - 1);
   }
   basis.floats = element(list, "floats") != R_NilValue;
+  SEXP uptake = element(list, "uptake");
+  if (uptake != R_NilValue) basis.uptake = Rf_asReal(uptake);
   const Rcpp::IntegerVector replaced = element(list, "replaced");
   const Vector weights =
       as_vector(element(list, "weights"), replaced.size() * columns);
@@ -161,8 +163,15 @@ Model as_model(SEXP model) {
   require((result.family->indexes == 0
                ? !result.indexes.empty()
                : length(result.indexes) == result.family->indexes) &&
-              length(result.responses) == result.family->responses,
+              (result.family->indexes == 0
+                   ? length(result.responses) >= result.family->responses
+                   : length(result.responses) == result.family->responses),
           "a model that does not suit its family");
+  SEXP constants = element(model, "constants");
+  if (constants != R_NilValue)
+    result.constants = view_column(constants, 0).reals;
+  SEXP risk = element(model, "risk");
+  if (risk != R_NilValue) result.risk = as_risk_sets(risk, size);
   return result;
 }
 
@@ -191,6 +200,12 @@ Request as_request(const std::string& name) {
       {"latent", Request::kLatentMean},
       {"selection", Request::kSelection},
       {"probability", Request::kProbability},
+      {"median", Request::kMedian},
+      {"survival", Request::kSurvival},
+      {"incidence", Request::kIncidence},
+      {"hazard", Request::kHazard},
+      {"cumulative_hazard", Request::kCumulativeHazard},
+      {"restricted_mean", Request::kRestrictedMean},
       {"link", Request::kLink}};
   return requests.at(name);
 }

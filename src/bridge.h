@@ -27,6 +27,7 @@ Model as_model(SEXP model);
 // What maps working parameters to coefficients. `model` needs only `indexes`,
 // and an index that has a `basis` needs nothing else.
 Sparse as_basis_map(SEXP model);
+RiskSets as_risk_sets(SEXP risk, std::ptrdiff_t size);
 Request as_request(const std::string& name);
 Vector as_vector(const Rcpp::NumericVector& x, std::ptrdiff_t size);
 Matrix as_square(const Rcpp::NumericVector& x, std::ptrdiff_t size);

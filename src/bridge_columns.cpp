@@ -170,6 +170,20 @@ Rcpp::List engine_tally(SEXP x, SEXP weights, SEXP rows, const int size) {
       Named("highest") = result.highest, Named("all_whole") = result.all_whole);
 }
 
+// The sum of x for each code from 1 to `count`. Other codes are passed over.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector sum_by_code(SEXP x, const Rcpp::IntegerVector& codes,
+                                const int count) {
+  const Source source = as_source(x, codes.size(), 1);
+  Rcpp::NumericVector sums(count);
+  double* const out = sums.begin();
+  const int* const at = codes.begin();
+  for (std::ptrdiff_t i = 0, size = codes.size(); i < size; ++i) {
+    if (at[i] >= 1 && at[i] <= count) out[at[i] - 1] += source.at(i);
+  }
+  return sums;
+}
+
 // Whether each of a factor's codes has a level.
 // [[Rcpp::export(rng = false)]]
 bool engine_is_sound(SEXP factor) {

@@ -39,6 +39,19 @@ draw_choice <- function(index, u) {
   factor(max.col(cbind(0, index, -index / 2) - log(-log(cbind(u(), u(), u())))))
 }
 
+# Durations, censored at a random half, or all, of the `longest` time.
+spells <- Surv(time, ended) ~ x + z + g + treated
+with_spells <- function(d, wait, longest = 2) {
+  seen <- sample(longest / 1:2, nrow(d), replace = TRUE)
+  transform(d, time = pmin(wait, seen), ended = as.integer(wait <= seen))
+}
+spell_scenario <- function(draw, fitter, longest = 2) {
+  function(d, u, k) {
+    d <- with_spells(d, draw(index_of(d, k), u), longest)
+    list(data = d, tests = function(fit) shared_tests(fit(fitter, spells)))
+  }
+}
+
 scenarios <- list(
   "least squares" = function(d, u, k) {
     d$y <- index_of(d, k) + normal(u)
@@ -243,5 +256,48 @@ scenarios <- list(
     function(index, u) draw_event(1 - 0 * index, u) * qpois(u(), exp(1.2 + index)),
     fit_poisson, "count_",
     zeros = "inflated"
-  )
+  ),
+  Cox = function(d, u, k) {
+    d <- with_spells(d, -log(u()) / exp(index_of(d, k)))
+    # Under the departure, the shape of the hazard depends on x.
+    d$bent <- pmin(2, (-log(u()) / exp(d$x / 2))^exp(-0.4 * k * d$x))
+    list(data = d, tests = function(fit) {
+      c(shared_tests(fit(fit_cox, spells)), list(
+        "proportional_hazards_test" = function() {
+          proportional_hazards_test(fit(fit_cox, Surv(bent, bent < 2) ~ x + z))$p.value
+        },
+        "an effect that varies" = function() {
+          term_p(fit(fit_cox, Surv(ceiling(20 * bent), bent < 2) ~ x, varying = ~x), "time:x")
+        },
+        "pairs of adjusted survival" = function() {
+          pairs(adjusted_means(fit(fit_cox, spells), ~g, type = "survival", times = 0.5))$p.value[1]
+        }
+      ))
+    })
+  },
+  "survival curves" = function(d, u, k) {
+    d <- with_spells(d, -log(u()) / exp(0.8 * k * (d$g == 2) + 0.5 * k))
+    list(data = d, tests = function(fit) {
+      interval <- function(type, value) {
+        covers(limits_of(fit(survival_table, Surv(time, ended) ~ 1, times = 1, type = type)), value)
+      }
+      list(
+        "log_rank_test" = function() fit(log_rank_test, Surv(time, ended) ~ g)$p.value,
+        "interval of survival" = function() interval("survival", exp(-1)),
+        "interval of a restricted mean" = function() interval("restricted_mean", 1 - exp(-1))
+      )
+    })
+  },
+  Weibull = spell_scenario(function(index, u) (-log(u()))^0.7 * exp(-index), fit_duration),
+  "discrete time" = spell_scenario(
+    function(index, u) 1 + qgeom(u(), plogis(index - 1)), fit_discrete_time,
+    longest = 6
+  ),
+  "Fine and Gray" = function(d, u, k) {
+    share <- 1 - u()^exp(-index_of(d, k))
+    is_first <- share < 0.6
+    d <- with_spells(d, ifelse(is_first, -log1p(-pmin(share / 0.6, 1)), rexp(nrow(d))))
+    d$ended <- d$ended * (2 - is_first)
+    list(data = d, tests = function(fit) shared_tests(fit(fit_subhazard, spells, event = 1)))
+  }
 )

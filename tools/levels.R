@@ -7,6 +7,7 @@ source("tools/levels-scenarios.R")
 arguments <- commandArgs(trailingOnly = TRUE)
 draws <- if (length(arguments) > 0) as.integer(arguments[1]) else 2000
 cores <- if (length(arguments) > 1) as.integer(arguments[2]) else 2
+models <- names(scenarios)
 if (length(arguments) > 2) scenarios <- scenarios[grepl(arguments[3], names(scenarios))]
 options(socreg.threads = 1, "rlang:::disable_trace_capture" = TRUE)
 
@@ -83,8 +84,12 @@ table <- do.call(rbind, parallel::mclapply(seq_len(nrow(jobs)), function(job) {
   )
 }, mc.cores = cores, mc.preschedule = FALSE))
 
-if (length(arguments) < 3 && draws >= 2000) {
-  write.csv(table, "vignettes/levels.csv", row.names = FALSE)
+if (draws >= 2000) {
+  others <- read.csv("vignettes/levels.csv")
+  others <- others[others$model %in% setdiff(models, table$model), ]
+  whole <- rbind(others, table)
+  whole <- whole[order(match(whole$model, models)), ]
+  write.csv(whole, "vignettes/levels.csv", row.names = FALSE)
 }
 is_given <- table$none < 95
 is_high <- is_given & table$level > 7.5 & table$warned < 50

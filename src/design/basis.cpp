@@ -71,7 +71,7 @@ Sparse joint_map(const std::vector<const Basis*>& bases) {
     if (basis != bases[0] && bases[0]->floats) {
       const Vector shift = bases[0]->shift();
       for (int j = 0; j < length(shift); ++j) {
-        entries.emplace_back(first_row, j, shift[j]);
+        entries.emplace_back(first_row, j, basis->uptake * shift[j]);
       }
     }
     first_row += length(basis->centre);

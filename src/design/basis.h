@@ -26,6 +26,8 @@ struct Basis {
   // With no intercept to take up the centres, as in an ordinal model, the
   // model's thresholds do.
   bool floats = false;
+  // How much of a floating first index's shift this index's constant takes up.
+  double uptake = 1;
 
   // Every column kept, as it is.
   static Basis plain(int columns);

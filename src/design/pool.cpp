@@ -126,6 +126,22 @@ void Pool::add_cross(const Pool& other, const double* weight,
   }
 }
 
+void Pool::add_by_code(const double* weight, const int* codes,
+                       Matrix& out) const {
+  const Columns columns = dense();
+  for (int i = 0; i < count_; ++i) {
+    double* const line = out.data() + codes[i] * out.rows();
+    double* const dense_line = line + design_.cells();
+    const double scale = weight[i];
+    for (std::ptrdiff_t j = 0; j < columns.count; ++j) {
+      dense_line[j] += scale * columns.first[j * kColumnStride + i];
+    }
+    for (int group = 0; group < groups_; ++group) {
+      line[cells(group)[i]] += scale * cell_values_[group][i];
+    }
+  }
+}
+
 void Pool::bilinear(const Pool& other, const Matrix& form, double* out) const {
   std::fill_n(out, padded_, 0.0);
   double* const index = spare_[0];

@@ -24,6 +24,9 @@ class Pool {
   // out += Z' diag(weight) Other; the lower triangle only, if other is this
   // pool.
   void add_cross(const Pool& other, const double* weight, Matrix& out) const;
+  // Adds each row of Z, times its weight, to the column of `out` that its code
+  // numbers.
+  void add_by_code(const double* weight, const int* codes, Matrix& out) const;
   // out[i] = other_i' form z_i, for each row i.
   void bilinear(const Pool& other, const Matrix& form, double* out) const;
   // Raises each entry to the largest magnitude of its column on these rows.

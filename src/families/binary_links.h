@@ -8,20 +8,32 @@ namespace socreg::SOCREG_TARGET {
 
 struct Logit {
   static constexpr int kIndexes = 1;
+  static constexpr double kMedian = 0;
   static SOCREG_INLINE Outcomes<1> at(const Vec index) {
     const Logistic p = logistic(index);
     const Vec density = p.lower * p.upper;
     return {{p.lower, p.log_lower, {p.upper}, {density}},
             {p.upper, p.log_upper, {-p.lower}, {density}}};
   }
+  static SOCREG_INLINE Outcome<1> density(const Vec index) {
+    const Logistic p = logistic(index);
+    const Vec height = p.lower * p.upper;
+    return {
+        height, p.log_lower + p.log_upper, {p.upper - p.lower}, {2.0 * height}};
+  }
 };
 
 struct Probit {
   static constexpr int kIndexes = 1;
+  static constexpr double kMedian = 0;
   static SOCREG_INLINE Outcomes<1> at(const Vec index) {
     const auto [p, q] = normal_areas(index);
     return {{p.area, p.log_area, {p.slope}, {p.curvature}},
             {q.area, q.log_area, {-q.slope}, {q.curvature}}};
+  }
+  static SOCREG_INLINE Outcome<1> density(const Vec index) {
+    const Vec logarithm = -0.5 * index * index - kLogRootTwoPi;
+    return {exp(logarithm), logarithm, {-index}, {splat(1.0)}};
   }
 };
 
@@ -46,8 +58,13 @@ SOCREG_INLINE Outcomes<1> from_hazard(const Vec hazard, const Vec log_hazard) {
 
 struct Cloglog {
   static constexpr int kIndexes = 1;
+  static constexpr double kMedian = -0.36651292058166435;  // log(log(2))
   static SOCREG_INLINE Outcomes<1> at(const Vec log_hazard) {
     return from_hazard(exp(log_hazard), log_hazard);
+  }
+  static SOCREG_INLINE Outcome<1> density(const Vec index) {
+    const Vec hazard = exp(index);
+    return {exp(index - hazard), index - hazard, {1.0 - hazard}, {hazard}};
   }
 };
 

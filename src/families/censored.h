@@ -7,9 +7,10 @@
 
 namespace socreg::SOCREG_TARGET {
 
-// Terms in the mean and log(sigma).
-struct Normal {
-  SOCREG_INLINE Normal(const Vec location, const Vec log_scale)
+// Terms in the location and log(sigma) of an error with a link's distribution.
+template <class Link>
+struct Scaled {
+  SOCREG_INLINE Scaled(const Vec location, const Vec log_scale)
       : mean(location), log_sigma(log_scale), precision(exp(-log_scale)) {}
 
   SOCREG_INLINE Vec standardize(const Vec y) const {
@@ -26,20 +27,20 @@ struct Normal {
   }
   SOCREG_INLINE Term<2> density(const Vec y) const {
     const Vec u = (y - mean) * precision;
-    Term<2> term = through(
-        u, {-0.5 * u * u - kLogRootTwoPi - log_sigma, {-u}, {splat(1.0)}});
+    Term<2> term = through(u, log_of(Link::density(u)));
+    term.value -= log_sigma;
     term.slope[1] -= 1.0;
     return term;
   }
   SOCREG_INLINE Term<2> tail(const Vec limit, const Mask below) const {
     const Vec u = standardize(limit);
-    const auto [lower, upper] = Probit::at(u);
+    const auto [lower, upper] = Link::at(u);
     return through(u, either(below, log_of(lower), log_of(upper)));
   }
   Term<2> between(const Vec left, const Vec right) const {
     const Vec a = standardize(left);
     const Vec b = standardize(right);
-    const auto [value, s, c] = interval<Probit>(a, b);
+    const auto [value, s, c] = interval<Link>(a, b);
     Term<2> term = through(a, {value, {s[0]}, {c[0]}}) +
                    through(b, {Vec{}, {s[1]}, {c[2]}});
     term.curvature[0] += 2.0 * c[1] * precision * precision;
@@ -47,6 +48,16 @@ struct Normal {
     term.curvature[2] += 2.0 * c[1] * a * b;
     return term;
   }
+
+  Vec mean;
+  Vec log_sigma;
+  Vec precision;
+};
+
+struct Normal : Scaled<Probit> {
+  SOCREG_INLINE Normal(const Vec location, const Vec log_scale)
+      : Scaled(location, log_scale) {}
+
   // The mean of the values in a range, given that range's log probability.
   SOCREG_INLINE Dual<2> mean_within(const Term<2>& range) const {
     const Vec variance = 1.0 / (precision * precision);
@@ -60,10 +71,6 @@ struct Normal {
     const Mask is_low = y <= row.response(1);
     return either(is_low | (y >= row.response(2)), tail(y, is_low), density(y));
   }
-
-  Vec mean;
-  Vec log_sigma;
-  Vec precision;
 };
 
 // A limit as a constant that multiplies its probability, which is 0 if it is

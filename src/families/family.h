@@ -16,7 +16,13 @@ enum class Request {
   kLatentMean,       // before any zeros are changed, or limits applied
   kSelection,        // the probability that a two-part model's condition holds
   kProbability,      // of the response that is given
-  kLink              // the index that the response numbers, from 0
+  kMedian,           // of a duration; the next five are at the time given
+  kSurvival,
+  kIncidence,
+  kHazard,
+  kCumulativeHazard,
+  kRestrictedMean,
+  kLink  // the index that the response numbers, from 0
 };
 
 constexpr bool is_prediction(const Request request) {
@@ -41,6 +47,7 @@ struct FamilyRows {
   double* value;
   double* slope;      // one column per index
   double* curvature;  // one column per pair of indexes
+  const double* constants;
 };
 
 struct Family {

@@ -4,8 +4,10 @@
 #include "families/binary_links.h"
 #include "families/categories.h"
 #include "families/counts.h"
+#include "families/discrete.h"
 #include "families/exponential.h"
 #include "families/least_squares.h"
+#include "families/piecewise.h"
 #include "families/selection.h"
 
 namespace socreg::SOCREG_TARGET {
@@ -43,6 +45,15 @@ constexpr Family kFamilies[] = {
     family_of<Count<NegativeBinomial, Zeros::kTruncated>>("negbin_truncated"),
     family_of<Count<NegativeBinomial, Zeros::kInflated>>("negbin_inflated"),
     family_of<Count<NegativeBinomial, Zeros::kHurdle>>("negbin_hurdle"),
+    family_of<Accelerated<Cloglog>>("weibull", 3),
+    family_of<Accelerated<Probit>>("lognormal", 3),
+    family_of<Accelerated<Logit>>("loglogistic", 3),
+    family_of<ConstantHazard>("constant_hazard", 3),
+    family_of<Gompertz>("gompertz", 3),
+    {"piecewise", 0, 3, piecewise},
+    {"discrete_logit", 0, 3, discrete<Logit>},
+    {"discrete_cloglog", 0, 3, discrete<Cloglog>},
+    {"risk_score", 0, 1, exponential_mean},
 };
 
 }  // namespace socreg::SOCREG_TARGET

@@ -53,8 +53,9 @@ void Block::choose_index() {
 
 void Block::evaluate(const Request request) {
   if (request == Request::kLink) return choose_index();
-  model.family->evaluate(request, {padded, indexes, index[0], response[0],
-                                   value[0], slope[0], curvature[0]});
+  model.family->evaluate(
+      request, {padded, indexes, index[0], response[0], value[0], slope[0],
+                curvature[0], model.constants});
 }
 
 void Block::apply_weights() {

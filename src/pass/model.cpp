@@ -25,7 +25,8 @@ Vector Model::to_working(const Vector& coefficients) const {
         basis.to_working(coefficients.segment(first_row, columns));
     if (a > 0 && design(0).basis().floats) {
       const Vector shift = design(0).basis().shift();
-      working[first_parameter(a)] -= shift.dot(working.head(shift.size()));
+      working[first_parameter(a)] -=
+          basis.uptake * shift.dot(working.head(shift.size()));
     }
     first_row += columns;
   }

@@ -1,10 +1,12 @@
 // Everything that a pass reads.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "design/design.h"
 #include "pass/parallel.h"
+#include "pass/risk_sets.h"
 
 namespace socreg {
 
@@ -30,6 +32,10 @@ struct Model {
   Rows rows;
   // A pass visits one block in this many, which makes a fixed subsample.
   int sample_every = 1;
+  // What the family knows besides the rows, such as a baseline's columns.
+  const double* constants = nullptr;
+  // With these, the likelihood is the partial one of the family's mean.
+  std::optional<RiskSets> risk = std::nullopt;
 
   const Design& design(const int a) const { return indexes[a].design; }
   int pool_of(const int a) const {

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "pass/direct.h"
+
 namespace socreg {
 
 namespace {
@@ -59,6 +61,11 @@ Totals add_up(const Model& model, const Vector& working,
 
 Totals evaluate(const Model& model, const Vector& working,
                 const Request request, const bool with_information) {
+  if (model.risk && !is_prediction(request)) {
+    return model.risk->first != nullptr
+               ? evaluate_direct(model, working)
+               : evaluate_partial(model, working, with_information);
+  }
   return add_up(model, working, with_information && !is_prediction(request),
                 [request](Block& block) {
                   block.evaluate(request);

@@ -34,6 +34,7 @@ PreparedIndex prepare_index(Model& model, const int index,
   linear.family = &find_family(*model.runtime.kernels, "least_squares");
   linear.indexes = {{model.design(index), Source()}};
   linear.responses = {Source()};
+  linear.risk.reset();
   std::vector<int> spacings =
       subsample_spacings(model, model.design(index).model_columns());
   spacings.push_back(1);

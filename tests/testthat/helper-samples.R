@@ -7,7 +7,15 @@ every_model <- c(
     logit = list(fit_logit, "event"), firth = list(fit_logit, "event", firth = TRUE),
     probit = list(fit_probit, "event"), cloglog = list(fit_cloglog, "event"),
     loglog = list(fit_loglog, "event"),
-    scobit = list(fit_scobit, "skewed")
+    scobit = list(fit_scobit, "skewed"), cox = list(fit_cox, quote(Surv(entry, time, ended))),
+    varying = list(fit_cox, quote(Surv(time, ended)), varying = ~x),
+    subhazard = list(
+      fit_subhazard, quote(Surv(time, ended + 2 * (1 - ended) * (age > 50))), event = 1
+    ),
+    discrete = list(fit_discrete_time, quote(Surv(entry, time, ended)), baseline = ~ log(period)),
+    weibull = list(fit_duration, quote(Surv(time, ended))),
+    gompertz = list(fit_duration, quote(Surv(entry, time, ended)), distribution = "gompertz"),
+    piecewise = list(fit_duration, quote(Surv(time, ended)), distribution = "piecewise", breaks = 4)
   ),
   limited_models[!names(limited_models) %in% c("ordered_cloglog", "truncated_negbin")]
 )
@@ -15,14 +23,15 @@ every_model <- c(
 every_sample <- local({
   survey <- limited_survey(240, seed = 5)
   survey$skewed <- withr::with_seed(5, runif(240) < 1 - (1 + exp(3 * survey$x))^-0.5)
+  survey[c("entry", "time", "ended")] <- spell_survey(240, 5)[c("entry", "time", "ended")]
   survey$twice <- 2 * survey$z
   survey$shift <- survey$age / 200
   repeated <- survey[rep(1:240, survey$count), ]
   gappy <- transform(survey, x = replace(x, c(3, 50, 51), NA))
   separated <- survey
   separated[
-    survey$group == "c", c("event", "skewed", "visits", "spent", "positive")
-  ] <- list(0, FALSE, 0, 0, 1)
+    survey$group == "c", c("event", "skewed", "visits", "spent", "positive", "ended")
+  ] <- list(0, FALSE, 0, 0, 1, 0)
   separated[survey$group == "c", c("rating", "choice")] <- list("no", "a")
 
   # Where the two differ in their columns, `keep` names the tools that must still agree. The
@@ -61,9 +70,11 @@ every_sample <- local({
       a = list(separated), b = list(transform(separated, group = relevel(group, "c"))),
       keep =
         c("glance", "sigma", "prediction", "means", "pairs", "curve", "nested", "anova", "drop1",
-        "classification", "discrimination", "counts", "residuals", "hosmer_lemeshow"
+        "classification", "discrimination", "counts", "residuals", "hosmer_lemeshow", "survival"
       ),
-      except = c("ridge", "pcr")
+      except = c("ridge", "pcr"),
+      # Without an intercept, x'b depends on the reference. A baseline cannot be infinite.
+      unanchored = c("cox", "varying", "subhazard"), refusable = "discrete"
     )
   )
 })

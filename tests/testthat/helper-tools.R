@@ -50,6 +50,10 @@ every_tool <- local({
     augment = function(fit) max(as.numeric(augment(fit)$.fitted), -Inf, na.rm = TRUE),
     plot = function(fit) 0 * length(plot(fit)), simulate = function(fit) ncol(simulate(fit, 2, 1)),
     bootstrap = function(fit) withr::with_seed(1, bootstrap_fit(fit, 4))$estimate,
+    hazard_ratios = hazard_ratios, time_ratios = time_ratios,
+    proportional = of_test(proportional_hazards_test),
+    survival = function(fit) adjusted_means(fit, first(fit), type = "survival", times = c(2, 6)),
+    lifetime = function(fit) partial_effects(fit, type = "restricted_mean", times = 6),
     base = function(fit) compare_with_base(fit)$estimate
   )
 })

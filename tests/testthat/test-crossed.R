@@ -12,10 +12,13 @@ for (name in names(every_model)) {
       sample <- every_sample[[kind]]
       fits <- lapply(sample[c("a", "b")], fit_sample, model = every_model[[name]])
       if (is.character(fits$a) || is.character(fits$b)) {
-        expect_identical(fits$a, fits$b, label = paste(name, kind))
+        if (!name %in% sample$refusable) expect_identical(fits$a, fits$b, label = paste(name, kind))
         next
       }
       compared <- if (!name %in% sample$except) sample$keep %||% names(every_tool)
+      if (name %in% sample$unanchored) {
+        compared <- setdiff(compared, c("prediction", "means", "curve"))
+      }
       for (tool in tools) {
         found <- run_tool(tool, fits$a)
         if (tool %in% compared) {
