@@ -37,6 +37,7 @@
 #' | `socreg_not_estimable` | the data cannot determine a prediction, so it is `NA` |
 #' | `socreg_exact_fit` | least squares leaves no error, so its tests mean nothing |
 #' | `socreg_failed_replicates` | some bootstrap draws gave no estimates |
+#' | `socreg_nobody_at_risk` | late entry leaves a gap, beyond which a survival curve is `NA` |
 #' | `socreg_extrapolation` | a prediction lies beyond the observed values |
 #'
 #' @section Limits:

@@ -46,6 +46,7 @@ has a class for its cause. The warnings are:\tabular{ll}{
    \code{socreg_not_estimable} \tab the data cannot determine a prediction, so it is \code{NA} \cr
    \code{socreg_exact_fit} \tab least squares leaves no error, so its tests mean nothing \cr
    \code{socreg_failed_replicates} \tab some bootstrap draws gave no estimates \cr
+   \code{socreg_nobody_at_risk} \tab late entry leaves a gap, beyond which a survival curve is \code{NA} \cr
    \code{socreg_extrapolation} \tab a prediction lies beyond the observed values \cr
 }
 }
