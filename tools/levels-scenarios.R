@@ -270,7 +270,8 @@ scenarios <- list(
           term_p(fit(fit_cox, Surv(ceiling(20 * bent), bent < 2) ~ x, varying = ~x), "time:x")
         },
         "pairs of adjusted survival" = function() {
-          pairs(adjusted_means(fit(fit_cox, spells), ~g, type = "survival", times = 0.5))$p.value[1]
+          means <- adjusted_means(fit(fit_cox, spells), ~g, type = "survival", times = 0.5)
+          min(pairs(means)$p.value)
         }
       ))
     })

@@ -130,6 +130,11 @@ void Pool::add_by_code(const double* weight, const int* codes,
                        Matrix& out) const {
   const Columns columns = dense();
   for (int i = 0; i < count_; ++i) {
+    // With many codes, each row's line is a miss of the cache.
+    const int ahead = codes[std::min(i + 12, count_ - 1)];
+    __builtin_prefetch(&out(0, ahead), 1);
+    __builtin_prefetch(&out(out.rows() / 2, ahead), 1);
+    __builtin_prefetch(&out(out.rows() - 1, ahead), 1);
     double* const line = out.data() + codes[i] * out.rows();
     double* const dense_line = line + design_.cells();
     const double scale = weight[i];

@@ -17,7 +17,9 @@ constexpr double kWarmUpTolerance = 0.05;
 // The subsamples that are large enough to be of use, smallest first. Each is an
 // eighth of the next.
 std::vector<int> subsample_spacings(const Model& model, const int columns) {
-  const std::ptrdiff_t least = std::max(4096, 100 * columns);
+  // A pass over risk sets visits every slot, however few its rows.
+  const int slots = model.risk ? model.risk->slot_count : 0;
+  const std::ptrdiff_t least = std::max({4096, 100 * columns, slots / 4});
   std::vector<int> spacings;
   for (int every = 8 * model.sample_every; model.rows.count / every >= least;
        every *= 8) {
