@@ -83,9 +83,8 @@ gather_dependencies <- function(fit, found) {
   }
   if (has_thresholds(fit) && ncol(dependencies) > 0) {
     attr(dependencies, "aliased") <- last_columns(dependencies)
-    uptakes <- vapply(fit$spec$indexes, function(x) x$uptake %||% 1, 0)[index] * (index > 1)
     own <- seq_along(found[[1]]$constants)
-    dependencies[, own] <- dependencies[, own] - outer(uptakes, found[[1]]$constants)
+    dependencies[, own] <- dependencies[, own] - outer(uptakes(fit, index), found[[1]]$constants)
   }
   dependencies
 }
@@ -102,3 +101,11 @@ involved_columns <- function(fit, vectors) {
 }
 
 rank_tolerance <- 1e-7
+
+#' Each coefficient's share of the intercept that a floating first index lacks
+#' @param fit A fit.
+#' @param index Integer vector: each coefficient's index.
+#' @noRd
+uptakes <- function(fit, index) {
+  vapply(fit$spec$indexes, function(x) x$uptake %||% 1, 0)[index] * (index > 1)
+}

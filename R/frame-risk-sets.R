@@ -44,13 +44,21 @@ risk_runs <- function(frame, strata = NULL,
 #' @noRd
 risk_totals <- function(runs, weights) {
   count <- length(runs$time)
-  from_end <- function(x, codes) rev(cumsum(rev(sum_by_code(x, codes, count))))
-  totals <- from_end(weights, runs$last) - from_end(weights, runs$first - 1L)
+  totals <- sum_from_code(weights, runs$last, count) -
+    sum_from_code(weights, runs$first - 1L, count)
   if (is.null(weights)) {
     return(totals)
   }
   # Where nobody is left, the difference is only rounding.
-  totals * (from_end(weights > 0, runs$last) > from_end(weights > 0, runs$first - 1L))
+  cases <- function(codes) sum_from_code(weights > 0, codes, count)
+  totals * (cases(runs$last) > cases(runs$first - 1L))
+}
+
+#' The total of some values at each code and all later ones
+#' @inheritParams sum_by_code
+#' @noRd
+sum_from_code <- function(x, codes, count) {
+  rev(cumsum(rev(sum_by_code(x, codes, count))))
 }
 
 #' The time up to which somebody is always at risk, from the first entry on

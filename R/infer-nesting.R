@@ -120,7 +120,6 @@ nest <- function(smaller, larger) {
     if (length(equations(larger)) == 1) shared <- 1
     made[!rows %in% shared, which(!columns %in% shared)] <- baseline(smaller, larger)
   }
-  uptakes <- vapply(larger$spec$indexes, function(index) index$uptake %||% 1, 0)[rows] * (rows > 1)
   for (k in shared) {
     own <- c(which(columns == k), ncol(made))
     floats <- !is.null(larger$spec$indexes[[k]]$floats)
@@ -132,7 +131,7 @@ nest <- function(smaller, larger) {
       c(coefficient_names(smaller)[columns == k], "offset"),
       larger$spec$options$tol %||% rank_tolerance
     )
-    if (floats && k == 1) made[, own] <- -outer(uptakes, block[1, ])
+    if (floats && k == 1) made[, own] <- -outer(uptakes(larger, rows), block[1, ])
     made[which(rows == k), own] <- made[which(rows == k), own] +
       block[seq_len(nrow(block)) > floats, ]
   }

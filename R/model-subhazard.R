@@ -71,9 +71,10 @@ specify_subhazard <- function(fit) {
 censoring_of <- function(frame) {
   found <- distinct_times(take_rows(frame$response, frame$rows))
   weights <- row_weights(frame) %||% 1
-  total <- function(x) sum_by_code(x, found$codes, length(found$times))
-  found$at_risk <- pmax(rev(cumsum(rev(total(weights)))), 1e-300)
-  found$hazard <- total(weights * (take_rows(frame$spells$cause, frame$rows) == 0)) / found$at_risk
+  count <- length(found$times)
+  censored <- weights * (take_rows(frame$spells$cause, frame$rows) == 0)
+  found$at_risk <- pmax(sum_from_code(weights, found$codes, count), 1e-300)
+  found$hazard <- sum_by_code(censored, found$codes, count) / found$at_risk
   found$seen <- pmax(cumprod(c(1, 1 - found$hazard))[seq_along(found$times)], 1e-300)
   found
 }
@@ -122,7 +123,7 @@ censoring_scores <- function(fit) {
   steps <- match(risk$time, censoring$times)
   # Censoring at a time changes the weights, at later event times, of those who left by then.
   so_far <- function(x) cumsum(sum_by_code(x, codes, count))
-  later <- function(x) c(rev(cumsum(rev(sum_by_code(x, steps, count))))[-1], 0)
+  later <- function(x) c(sum_from_code(x, steps, count)[-1], 0)
   is_censored <- take_rows(frame$spells$cause, frame$rows) == 0
   map <- basis_map(fit)
   vapply(seq_len(ncol(map)), function(j) {

@@ -37,9 +37,11 @@ show_work <- function(fit, guess = NULL, step = 1, rows = 10) {
   }
   # A model's own `work` replaces the iterations or adds to them. They are found only if it asks.
   own <- model_of(fit)$work
-  work <- if (is.null(own)) iteration_work(fit, step) else own(
-    fit, guess, rows, iteration_work(fit, step)
-  )
+  work <- if (is.null(own)) {
+    iteration_work(fit, step)
+  } else {
+    own(fit, guess, rows, iteration_work(fit, step))
+  }
   work$blocks <- c(
     list(wrap(paste0(model_title(fit), ": ", expression_name(stats::formula(fit))))), work$blocks
   )
